@@ -1,0 +1,113 @@
+// The CUDA backend's memory interface. It needs no kernel, so a plain compiler can build it.
+#pragma once
+
+#include <impel/core/policy.h>
+#include <impel/cuda/device_state.h>
+
+#include <cstdint>
+#include <cstring>
+#include <stdexcept>
+
+namespace impel::detail::gpu {
+
+struct memory {
+  /// What CUDA's allocators guarantee.
+  static constexpr std::size_t max_alignment = 256;
+
+  static void* allocate(std::size_t bytes, std::size_t alignment) {
+    require_alignment(alignment);
+    void* address = nullptr;
+    check(cudaMalloc(&address, bytes), "allocating device memory");
+    return address;
+  }
+
+  /// Ignores failure, which at exit only means that CUDA has gone first.
+  static void deallocate(void* address, std::size_t /*bytes*/, std::size_t /*alignment*/) noexcept {
+    cudaFree(address);
+  }
+
+  static void* allocate_scratch(const call_options& options, std::size_t bytes, std::size_t alignment) {
+    require_alignment(alignment);
+    void* address = nullptr;
+    check(cudaMallocFromPoolAsync(&address, bytes, current_state().pool, options.stream), "allocating scratch");
+    return address;
+  }
+
+  static void deallocate_scratch(const call_options& options, void* address, std::size_t /*bytes*/,
+                                 std::size_t /*alignment*/) noexcept {
+    cudaFreeAsync(address, options.stream);
+  }
+
+  static void copy(const call_options& options, void* to, const void* from, std::size_t bytes) {
+    if (bytes > 0) check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, options.stream), "copying");
+  }
+
+  static void wait(const call_options& options) {
+    refuse_capture(options);
+    check(cudaStreamSynchronize(options.stream), "waiting for the stream");
+  }
+
+  /// Waiting would spoil a capture, and CUDA's own error does not say what to do instead.
+  static void refuse_capture(const call_options& options) {
+    if (is_capturing(options.stream)) {
+      throw system_error(
+          cudaErrorStreamCaptureUnsupported, cuda_category(),
+          "impel: this call waits, so it cannot be captured; use cuda::par_nosync, and .into() for a result");
+    }
+  }
+
+ private:
+  static void require_alignment(std::size_t alignment) {
+    if (alignment > max_alignment) throw std::invalid_argument("impel: device memory is aligned to 256 bytes at most");
+  }
+};
+
+/// Where a kernel leaves a result for the host: in host memory, which saves a copy after the wait.
+template <class T>
+class mailbox {
+ public:
+  explicit mailbox(const call_options& options) : options_(options), state_(current_state()) {
+    memory::refuse_capture(options);
+    page_ = state_.pages.take([](const pinned_page& page) { return page.bytes >= sizeof(T); });
+    if (page_) return;
+    const outside_capture allowed;
+    constexpr std::size_t bytes = sizeof(T) > 4096 ? sizeof(T) : 4096;
+    void* address = nullptr;
+    check(cudaHostAlloc(&address, bytes, cudaHostAllocMapped), "allocating room for a result");
+    page_ = new pinned_page{address, bytes, nullptr};
+  }
+
+  mailbox(const mailbox&) = delete;
+  mailbox& operator=(const mailbox&) = delete;
+
+  ~mailbox() {
+    // After an exception, a kernel may yet write to the page.
+    if (!waited_) cudaStreamSynchronize(options_.stream);
+    state_.pages.put(page_);
+  }
+
+  T* storage() { return static_cast<T*>(page_->address); }
+
+  T take() {
+    waited_ = true;
+    check(cudaStreamSynchronize(options_.stream), "waiting for a result");
+    return *storage();
+  }
+
+ private:
+  call_options options_;
+  device_state& state_;
+  pinned_page* page_;
+  bool waited_ = false;
+};
+
+}  // namespace impel::detail::gpu
+
+namespace impel::cuda {
+
+/// Gives the current device's idle scratch memory back to the driver.
+inline void release_scratch() {
+  detail::gpu::check(cudaMemPoolTrimTo(detail::gpu::current_state().pool, 0), "releasing scratch");
+}
+
+}  // namespace impel::cuda

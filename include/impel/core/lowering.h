@@ -1,0 +1,129 @@
+// Turns a call's iterators and functors into what a backend works on: raw pointers, and functors that it can call.
+#pragma once
+
+#include <impel/core/callable.h>
+#include <impel/iterator/iterator_facade.h>
+
+IMPEL_SHARED_CODE_BEGIN
+namespace impel::detail {
+
+/// Makes a copy of `whole` from parts that have been through `map`. A type that holds iterators or functors overloads
+/// this in `impel::detail`, and passes each of them to one of:
+///   `map.along(it)`     an iterator that moves in step with `whole`
+///   `map.aside(it)`     an iterator that is used in any other way
+///   `map.function(f)`   a functor; the result is a `callable`
+/// Lowering is one such map. The CUDA backend uses others to find the memory that a range streams through.
+template <class Whole, class Map>
+IMPEL_HOST_DEVICE constexpr auto rebuild(const Whole& whole, Map& map) {
+  return map.leaf(whole);
+}
+
+template <class F, space Space, class Map>
+IMPEL_HOST_DEVICE constexpr auto rebuild(const callable<F, Space>& whole, Map& map) {
+  return map.function(whole);
+}
+
+/// A value that is passed on as it is, even if it is an iterator.
+template <class T>
+struct held {
+  T value;
+};
+template <class T>
+held(T) -> held<T>;
+
+/// Reads through an iterator that impel does not know, giving plain references.
+template <space Space>
+struct read_foreign {
+  template <class Reference, class It>
+  IMPEL_HOST_DEVICE static Reference at(It it, index offset) {
+    return impel::raw_reference_cast(*(it + static_cast<iterator_difference_t<It>>(offset)));
+  }
+};
+
+#ifdef __CUDACC__
+/// As with `callable`, being `__device__`-only makes a host-only iterator an error.
+template <>
+struct read_foreign<space::device> {
+  template <class Reference, class It>
+  __device__ static Reference at(It it, index offset) {
+    if constexpr (wrapped_reference<reference_t<It>>) {
+      return impel::raw_reference_cast(*(it + static_cast<iterator_difference_t<It>>(offset)));
+    } else {
+      return *(it + static_cast<iterator_difference_t<It>>(offset));
+    }
+  }
+};
+#endif
+
+/// What a user's own random access iterator is lowered to.
+template <class It, space Space>
+class foreign_iterator : public iterator_facade<foreign_iterator<It, Space>, value_t<It>, any_system_tag,
+                                                random_access_traversal_tag, raw_reference_t<reference_t<It>>> {
+ public:
+  foreign_iterator() = default;
+  IMPEL_HOST_DEVICE explicit foreign_iterator(It origin) : origin_(origin) {}
+
+ private:
+  friend class impel::iterator_core_access;
+  using raw = raw_reference_t<reference_t<It>>;
+
+  IMPEL_HOST_DEVICE raw dereference() const { return read_foreign<Space>::template at<raw>(origin_, offset_); }
+  IMPEL_HOST_DEVICE void increment() { ++offset_; }
+  IMPEL_HOST_DEVICE void decrement() { --offset_; }
+  IMPEL_HOST_DEVICE void advance(index n) { offset_ += n; }
+  IMPEL_HOST_DEVICE bool equal(const foreign_iterator& other) const { return offset_ == other.offset_; }
+  IMPEL_HOST_DEVICE index distance_to(const foreign_iterator& other) const { return other.offset_ - offset_; }
+
+  It origin_;
+  index offset_ = 0;
+};
+
+template <class It, space Space, class Map>
+IMPEL_HOST_DEVICE constexpr auto rebuild(const foreign_iterator<It, Space>& whole, Map& /*map*/) {
+  return whole;
+}
+
+/// The map that prepares an argument for steps that run in `Space`. Applying it twice changes nothing more.
+template <space Space>
+struct lowering {
+  template <class Part>
+  IMPEL_HOST_DEVICE auto along(const Part& part) {
+    return rebuild(part, *this);  // Unqualified, to find overloads that are declared later.
+  }
+
+  template <class Part>
+  IMPEL_HOST_DEVICE auto aside(const Part& part) {
+    return along(part);
+  }
+
+  template <class F>
+  IMPEL_HOST_DEVICE auto function(const F& functor) {
+    auto wrapped = detail::as_callable(functor);
+    if constexpr (iterator<function_of<F>>) {
+      return callable<function_of<F>, Space>(wrapped.function);
+    } else {
+      return callable<decltype(along(wrapped.function)), Space>(along(wrapped.function));
+    }
+  }
+
+  template <class Leaf>
+  IMPEL_HOST_DEVICE auto leaf(const Leaf& part) {
+    if constexpr (contiguous<Leaf>) {
+      return detail::address_of(part);
+    } else if constexpr (!random_access<Leaf>) {
+      return part;
+    } else if constexpr (Space == space::device || wrapped_reference<reference_t<Leaf>>) {
+      return foreign_iterator<Leaf, Space>(part);
+    } else {
+      return part;
+    }
+  }
+};
+
+template <space Space, class Argument>
+IMPEL_HOST_DEVICE auto lower(const Argument& argument) {
+  return lowering<Space>{}.along(argument);
+}
+
+}  // namespace impel::detail
+IMPEL_SHARED_CODE_END

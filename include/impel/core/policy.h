@@ -1,0 +1,179 @@
+// Policies: small values that name a backend and say how a call runs on it.
+#pragma once
+
+#include <impel/core/backends.h>
+
+#include <type_traits>
+
+struct CUstream_st;  // What a cudaStream_t points to.
+
+IMPEL_SHARED_CODE_BEGIN
+namespace impel {
+
+/// The width of the offsets that kernels compute with.
+enum class offset_width { automatic, bits32, bits64 };
+
+/// When a call returns.
+enum class completion {
+  wait,      ///< After its work has ended.
+  enclosed,  ///< At once; it is part of a larger call, which will wait.
+  nosync     ///< At once, unless it returns something that the work computes.
+};
+
+/// The properties of a policy that do not change its type.
+struct call_options {
+  CUstream_st* stream = nullptr;
+  impel::completion completion = completion::wait;
+  offset_width offsets = offset_width::automatic;
+};
+
+/// The base of every policy. Take it by reference to accept any of them.
+template <class Derived>
+struct execution_policy {};
+
+namespace detail {
+
+/// Whose rules a call follows where Thrust and the standard disagree.
+enum class dialect { thrust, standard };
+
+/// Scratch comes from the backend's own memory.
+struct backend_scratch {};
+
+/// Scratch comes from a user's allocator or memory resource. `Source` is a pointer if the user keeps it.
+template <class Source>
+struct supplied_scratch {
+  mutable Source source;
+};
+
+/// Scratch comes from `get_temporary_buffer`, if the user has overloaded it for their policy.
+template <class UserPolicy>
+struct policy_scratch {
+  UserPolicy* policy;
+};
+
+/// A result goes back to the caller as a return value.
+struct no_destination {};
+
+template <class Backend, class Scratch = backend_scratch, class Destination = no_destination,
+          dialect Dialect = dialect::thrust>
+struct policy_value;
+
+template <class Policy>
+inline constexpr bool is_policy_value = false;
+template <class Backend, class Scratch, class Destination, dialect Dialect>
+inline constexpr bool is_policy_value<policy_value<Backend, Scratch, Destination, Dialect>> = true;
+
+/// The `policy_value` that a policy amounts to.
+template <class Derived>
+IMPEL_HOST_DEVICE constexpr auto value_of(const execution_policy<Derived>& base) {
+  const auto& policy = static_cast<const Derived&>(base);
+  using backend = typename Derived::backend;
+  if constexpr (is_policy_value<Derived>) {
+    return policy;
+  } else if constexpr (requires { requires std::same_as<Derived, typename Derived::tag_type>; }) {
+    return policy_value<backend>(policy.options);
+  } else {
+    // Users overload get_temporary_buffer on a mutable reference, yet pass temporaries and constants.
+    return policy_value<backend, policy_scratch<Derived>>(policy.options, {const_cast<Derived*>(&policy)});
+  }
+}
+
+}  // namespace detail
+
+template <class Backend>
+struct system_tag;
+
+/// The base of the policies that run on `Backend`.
+template <class Backend, class Derived>
+struct backend_policy : execution_policy<Derived> {
+  using backend = Backend;
+  using tag_type = system_tag<Backend>;
+
+  call_options options;
+
+  /// Runs in `stream`.
+  IMPEL_HOST_DEVICE constexpr Derived on(CUstream_st* stream) const
+    requires detail::device_backend<Backend>
+  {
+    Derived changed = static_cast<const Derived&>(*this);
+    changed.options.stream = stream;
+    return changed;
+  }
+
+  /// Forces the width of kernels' offsets. A length that does not fit throws `std::length_error`.
+  IMPEL_HOST_DEVICE constexpr Derived offsets(offset_width width) const {
+    Derived changed = static_cast<const Derived&>(*this);
+    changed.options.offsets = width;
+    return changed;
+  }
+
+  /// Takes scratch from an allocator or a memory resource, or from one that `source` points to.
+  /// An lvalue is referred to, not copied.
+  template <class Source>
+  IMPEL_HOST_DEVICE constexpr auto operator()(Source&& source) const {
+    if constexpr (std::is_lvalue_reference_v<Source> && !std::is_pointer_v<std::remove_cvref_t<Source>> &&
+                  !std::is_const_v<std::remove_reference_t<Source>>) {
+      return (*this)(&source);
+    } else {
+      return detail::value_of(*this).with_scratch(detail::supplied_scratch<std::decay_t<Source>>{source});
+    }
+  }
+
+  /// Stores the call's result at `destination`, in stream order, and returns `void` without waiting.
+  /// A position is stored as an offset, and a pair as two values.
+  template <class Destination>
+  IMPEL_HOST_DEVICE constexpr auto into(Destination destination) const {
+    auto changed = detail::value_of(*this).with_destination(destination);
+    if (changed.options.completion == completion::wait) changed.options.completion = completion::nosync;
+    return changed;
+  }
+};
+
+/// The system of an iterator, which is also the default policy of that system.
+template <class Backend>
+struct system_tag : backend_policy<Backend, system_tag<Backend>> {};
+
+/// The system of an iterator that holds no address, and so works on any.
+struct any_system_tag {};
+
+using host_system_tag = system_tag<detail::host_system_backend>;
+using device_system_tag = system_tag<detail::device_system_backend>;
+
+namespace detail {
+
+/// Every property of a policy. `seq`, `device` and the `par`s are of this type, and so is what steps are given.
+template <class Backend, class Scratch, class Destination, dialect Dialect>
+struct policy_value : backend_policy<Backend, policy_value<Backend, Scratch, Destination, Dialect>> {
+  static constexpr dialect rules = Dialect;
+  static constexpr bool has_destination = !std::is_same_v<Destination, no_destination>;
+
+  Scratch scratch;
+  Destination destination;
+
+  IMPEL_HOST_DEVICE constexpr policy_value() : scratch(), destination() {}
+  IMPEL_HOST_DEVICE constexpr explicit policy_value(call_options given, Scratch source = {}, Destination to = {})
+      : scratch(source), destination(to) {
+    this->options = given;
+  }
+
+  template <class Other>
+  IMPEL_HOST_DEVICE constexpr auto with_backend() const {
+    return policy_value<Other, Scratch, Destination, Dialect>(this->options, scratch, destination);
+  }
+  template <class Other>
+  IMPEL_HOST_DEVICE constexpr auto with_scratch(Other source) const {
+    return policy_value<Backend, Other, Destination, Dialect>(this->options, source, destination);
+  }
+  template <class Other>
+  IMPEL_HOST_DEVICE constexpr auto with_destination(Other to) const {
+    return policy_value<Backend, Scratch, Other, Dialect>(this->options, scratch, to);
+  }
+  template <dialect Other>
+  IMPEL_HOST_DEVICE constexpr auto with_dialect() const {
+    return policy_value<Backend, Scratch, Destination, Other>(this->options, scratch, destination);
+  }
+};
+
+}  // namespace detail
+}  // namespace impel
+IMPEL_SHARED_CODE_END

@@ -1,0 +1,131 @@
+// The contract between algorithms and backends.
+//
+// A backend is a type with `runs_in` and `memory` (see seq/memory.h). It implements a step by specializing the step's
+// class with a static `run`. The required steps give it the whole library; steps/ derives each optional one from them.
+//
+// What every `run` can count on, and must do:
+// - `context` is a policy without a destination. It supplies the stream, and memory through `make_scratch`.
+// - Iterators and functors are lowered: contiguous ranges are raw pointers, and every reference is a plain one. They
+//   are random access, except that seq/ is given all other kinds too. Each thread calls its own copy of a functor.
+// - A length is an `index`. A device backend may also get a `deferred_length` for `n`. Any length may be zero.
+// - A functor sees real items only, and may see one more than once unless the step says otherwise.
+// - `sink(result)` is called exactly once, where the step runs and in stream order.
+// - A device step only enqueues work. A host step has ended when it returns, and lets exceptions through.
+#pragma once
+
+#include <impel/core/length.h>
+#include <impel/core/result.h>
+#include <impel/core/scratch.h>
+
+namespace impel::detail {
+
+/// How a scan begins. Its items are converted to `T`, which is also the type of every sum.
+template <class T>
+struct inclusive {
+  using value_type = T;
+  static constexpr bool has_init = false, is_exclusive = false;
+};
+
+template <class T>
+struct inclusive_from {
+  using value_type = T;
+  static constexpr bool has_init = true, is_exclusive = false;
+  T init;
+};
+
+template <class T>
+struct exclusive_from {
+  using value_type = T;
+  static constexpr bool has_init = true, is_exclusive = true;
+  T init;
+};
+
+enum class sort_order { ascending, descending };
+
+/// Stands for the values of a sort that has only keys.
+struct no_values {};
+
+/// Which items a set operation keeps. The i-th of some equal items in one range matches the i-th in the other.
+template <bool OnlyInFirst, bool OnlyInSecond, bool Matched>
+struct set_rule {
+  static constexpr bool only_in_first = OnlyInFirst, only_in_second = OnlyInSecond;
+  static constexpr bool matched = Matched;  ///< Taken from the first range.
+};
+using union_rule = set_rule<true, true, true>;
+using intersection_rule = set_rule<false, false, true>;
+using difference_rule = set_rule<true, false, false>;
+using symmetric_difference_rule = set_rule<true, true, false>;
+
+}  // namespace impel::detail
+
+namespace impel::steps {
+using namespace detail;
+
+inline namespace IMPEL_BUILD {
+
+// ---- Required ----
+
+/// `run(context, n, f)` calls `f(i)` once for each `i` below `n`.
+template <class Backend>
+struct for_each_index_step;
+
+/// `run(context, in, n, init, op, sink)` gives `sink` the fold of `init` and the items, each read once and converted to
+/// the type of `init`. Operands stay in order unless `commutes<Op, T>`. The same input gives the same bits every time.
+template <class Backend>
+struct reduce_step;
+
+/// `run(context, flags, n, sink)` gives `sink` the position of the first true flag, or `n`.
+template <class Backend>
+struct find_first_step;
+
+/// `run(context, in, n, out, start, op)` writes running folds, with operands in order and the same bits every time.
+/// `start` is `inclusive`, `inclusive_from` or `exclusive_from`. `in[i]` may read what `out[i]` and `out[i + 1]` write.
+template <class Backend>
+struct scan_step;
+
+/// `run(context, in, flags, n, out, sink)` assigns the items whose flag is true to `out`, in order, and gives `sink`
+/// their number. Each flag is read once. `out` overlaps no input.
+template <class Backend>
+struct select_step;
+
+/// `run(context, a, a_length, b, b_length, out, less)` merges sorted ranges. Of equal items, those of `a` come first.
+template <class Backend>
+struct merge_step;
+
+/// `run(context, items, n, less)` sorts in place and keeps equal items in order. On the host, items need only be
+/// movable. If memory runs out, the items are as they were.
+template <class Backend>
+struct stable_sort_step;
+
+// ---- Optional ----
+
+/// `run(context, in, n, out)` does `out[i] = in[i]` once for each `i`. `in[i]` may read what `out[i]` writes.
+template <class Backend>
+struct transform_step;
+
+/// `run(context, items, flags, n, sink)` is `select` in place: it moves the flagged items to the front. `flags[i]` may
+/// read `items[i]` and `items[i - 1]`, and sees them as they were before the call.
+template <class Backend>
+struct compact_step;
+
+/// `run(context, in, flags, n, out_true, out_false, sink)` is `select` that also writes the other items, in order.
+template <class Backend>
+struct partition_step;
+
+/// `run(context, keys, values, n, keys_out, values_out, equal, op, sink)` writes the first key and the fold of the
+/// values of each run of neighbours for which `equal(left, right)` holds. It gives `sink` the number of runs.
+template <class Backend>
+struct reduce_by_key_step;
+
+/// `run(context, keys, values, n, order)`, with `order` an `integral_constant` of a `sort_order`, sorts stably by the
+/// `radix_bits` of the keys and moves the values along. `values` may be `no_values`.
+template <class Backend>
+struct radix_sort_step;
+
+/// `run(context, a, a_length, b, b_length, out, less, rule, sink)` merges the items that a `set_rule` keeps, and gives
+/// `sink` their number.
+template <class Backend>
+struct set_operation_step;
+
+}  // namespace IMPEL_BUILD
+}  // namespace impel::steps

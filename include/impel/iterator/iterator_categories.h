@@ -1,0 +1,26 @@
+// Iterator categories that also name a system.
+#pragma once
+
+#include <impel/core/config.h>
+
+#include <iterator>
+
+namespace impel {
+
+namespace detail {
+struct device_category {};
+}  // namespace detail
+
+struct input_device_iterator_tag : std::input_iterator_tag, detail::device_category {};
+struct output_device_iterator_tag : std::output_iterator_tag, detail::device_category {};
+struct forward_device_iterator_tag : std::forward_iterator_tag, detail::device_category {};
+struct bidirectional_device_iterator_tag : std::bidirectional_iterator_tag, detail::device_category {};
+struct random_access_device_iterator_tag : std::random_access_iterator_tag, detail::device_category {};
+
+using input_host_iterator_tag = std::input_iterator_tag;
+using output_host_iterator_tag = std::output_iterator_tag;
+using forward_host_iterator_tag = std::forward_iterator_tag;
+using bidirectional_host_iterator_tag = std::bidirectional_iterator_tag;
+using random_access_host_iterator_tag = std::random_access_iterator_tag;
+
+}  // namespace impel

@@ -1,0 +1,5 @@
+// `impel::tbb::par`, its tag and the base of its policies.
+#pragma once
+
+#include <impel/execution_policy.h>
+#include <impel/tbb/scheduler.h>
