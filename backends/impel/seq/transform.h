@@ -1,7 +1,7 @@
 // Assigns one item after another.
 #pragma once
 
-#include <impel/core/steps.h>
+#include <impel/seq/items.h>
 
 IMPEL_SHARED_CODE_BEGIN
 namespace impel::steps::inline IMPEL_BUILD {
@@ -10,7 +10,7 @@ template <serial_backend Backend>
 struct transform_step<Backend> {
   template <class Context, class In, class Out>
   IMPEL_HOST_DEVICE static void run(const Context& /*context*/, In in, index n, Out out) {
-    for (; n > 0; --n, ++in, ++out) *out = *in;
+    serial::assign_n<serial::transfer::copy>(in, n, out);
   }
 };
 

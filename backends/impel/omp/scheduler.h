@@ -1,0 +1,40 @@
+// Runs the host steps on OpenMP's threads.
+#pragma once
+
+#include <impel/core/backends.h>
+
+#ifdef _OPENMP
+#include <omp.h>
+#endif
+
+namespace impel::omp {
+
+#ifdef _OPENMP
+
+struct scheduler {
+  /// The most threads that a parallel region would get here.
+  static int concurrency() { return omp_get_active_level() < omp_get_max_active_levels() ? omp_get_max_threads() : 1; }
+
+  /// Calls `f(i)`, which must not throw, for each `i` below `n`. The calls may or may not overlap.
+  template <class F>
+  static void bulk(int n, F f) {
+    // No num_threads clause: GCC's runtime ends the threads that a smaller team leaves out.
+#pragma omp parallel for schedule(static, 1)
+    for (int i = 0; i < n; ++i) f(i);
+  }
+};
+
+#else
+
+struct scheduler {
+  static int concurrency() { return 1; }
+
+  template <class F>
+  static void bulk(int /*n*/, F /*f*/) {
+    static_assert(detail::never<F>, "impel: the OpenMP backend needs -fopenmp (under nvcc, -Xcompiler -fopenmp)");
+  }
+};
+
+#endif
+
+}  // namespace impel::omp

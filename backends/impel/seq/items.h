@@ -1,0 +1,87 @@
+// How the host steps move items, and the room that they move them to.
+#pragma once
+
+#include <impel/core/steps.h>
+
+IMPEL_SHARED_CODE_BEGIN
+namespace impel::detail::serial {
+
+template <class T>
+IMPEL_HOST_DEVICE constexpr T smaller(T a, T b) {
+  return b < a ? b : a;
+}
+
+template <class T>
+IMPEL_HOST_DEVICE constexpr T larger(T a, T b) {
+  return a < b ? b : a;
+}
+
+/// An item that owns nothing: moving it leaves it as it was, and room for it needs no constructor or destructor.
+template <class T>
+concept plain_item = std::is_trivially_copy_constructible_v<T> && std::is_trivially_move_constructible_v<T> &&
+                     std::is_trivially_destructible_v<T> && std::is_copy_assignable_v<T>;
+
+enum class transfer { copy, move };
+
+template <transfer How, class From, class To>
+IMPEL_HOST_DEVICE void assign(From& from, To& to) {
+  if constexpr (How == transfer::move) {
+    *to = detail::moved(*from);
+  } else {
+    *to = *from;
+  }
+}
+
+/// Assigns `n` items from first to last, and returns the end of the output.
+template <transfer How, class In, class Out>
+IMPEL_HOST_DEVICE Out assign_n(In in, index n, Out out) {
+#ifndef __CUDA_ARCH__
+  using T = std::remove_pointer_t<Out>;
+  if constexpr (std::is_pointer_v<Out> && (std::is_same_v<In, T*> || std::is_same_v<In, const T*>) &&
+                std::is_trivially_copyable_v<T> && std::is_trivially_copy_assignable_v<T> && !std::is_volatile_v<T>) {
+    if (n > 0) __builtin_memmove(static_cast<void*>(out), in, static_cast<std::size_t>(n) * sizeof(T));
+    return out + n;
+  } else
+#endif
+  {
+    for (; n > 0; --n, ++in, ++out) serial::assign<How>(in, out);
+    return out;
+  }
+}
+
+/// Constructs items one after another in room that it does not own, and destroys them when it ends.
+template <class T>
+class item_list {
+ public:
+  IMPEL_HOST_DEVICE explicit item_list(T* room) : first_(room), last_(room) {}
+  item_list(const item_list&) = delete;
+  item_list& operator=(const item_list&) = delete;
+  IMPEL_HOST_DEVICE ~item_list() {
+    if constexpr (!std::is_trivially_destructible_v<T>) {
+      for (; first_ != last_; ++first_) first_->~T();
+    }
+  }
+
+  template <class Source>
+  IMPEL_HOST_DEVICE void append(Source&& source) {
+    ::new (static_cast<void*>(last_)) T(static_cast<Source&&>(source));
+    ++last_;
+  }
+
+  template <class In>
+  IMPEL_HOST_DEVICE void move_in(In in, index n) {
+    for (; n > 0; --n, ++in) append(detail::moved(*in));
+  }
+
+ private:
+  T* first_;
+  T* last_;
+};
+
+/// Which of its two ranges a sort leaves its result in.
+enum class side { source, spare };
+
+IMPEL_HOST_DEVICE constexpr side opposite(side of) { return of == side::source ? side::spare : side::source; }
+
+}  // namespace impel::detail::serial
+IMPEL_SHARED_CODE_END

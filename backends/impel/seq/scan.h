@@ -1,0 +1,39 @@
+// Writes running folds from left to right.
+#pragma once
+
+#include <impel/core/steps.h>
+
+IMPEL_SHARED_CODE_BEGIN
+namespace impel::steps::inline IMPEL_BUILD {
+
+template <serial_backend Backend>
+struct scan_step<Backend> {
+  template <class Context, class In, class Out, class Start, class Op>
+  IMPEL_HOST_DEVICE static void run(const Context& context, In in, index n, Out out, Start start, Op op) {
+    using T = typename Start::value_type;
+    if (n == 0) return;
+    if constexpr (Start::is_exclusive) {
+      T sum = std::move(start.init);
+      for (; n > 1; --n, ++in, ++out) {
+        auto item = static_cast<T>(*in);  // Before `out` overwrites it.
+        *out = sum;
+        sum = static_cast<T>(op(sum, std::move(item)));
+      }
+      *out = sum;
+      ++out;
+    } else if constexpr (Start::has_init) {
+      T sum = std::move(start.init);
+      for (; n > 0; --n, ++in, ++out) {
+        sum = static_cast<T>(op(sum, static_cast<T>(*in)));
+        *out = sum;
+      }
+    } else {
+      inclusive_from<T> rest{static_cast<T>(*in)};
+      *out = rest.init;
+      run(context, ++in, n - 1, ++out, std::move(rest), op);
+    }
+  }
+};
+
+}  // namespace impel::steps::inline IMPEL_BUILD
+IMPEL_SHARED_CODE_END

@@ -1,0 +1,50 @@
+// Walks two sorted ranges side by side, and copies the items that a rule keeps.
+#pragma once
+
+#include <impel/core/steps.h>
+
+IMPEL_SHARED_CODE_BEGIN
+namespace impel::steps::inline IMPEL_BUILD {
+
+template <serial_backend Backend>
+struct set_operation_step<Backend> {
+  template <class Context, class A, class B, class Out, class Less, class Rule, class Sink>
+  IMPEL_HOST_DEVICE static void run(const Context& /*context*/, A a, index a_length, B b, index b_length, Out out,
+                                    Less less, Rule /*rule*/, Sink sink) {
+    index kept = 0;
+    while (a_length > 0 && b_length > 0) {
+      if (less(*a, *b)) {
+        keep_if<Rule::only_in_first>(a, out, kept);
+        ++a, --a_length;
+      } else if (less(*b, *a)) {
+        keep_if<Rule::only_in_second>(b, out, kept);
+        ++b, --b_length;
+      } else {
+        keep_if<Rule::matched>(a, out, kept);
+        ++a, --a_length;
+        ++b, --b_length;
+      }
+    }
+    if constexpr (Rule::only_in_first) {
+      for (; a_length > 0; ++a, --a_length) keep_if<true>(a, out, kept);
+    }
+    if constexpr (Rule::only_in_second) {
+      for (; b_length > 0; ++b, --b_length) keep_if<true>(b, out, kept);
+    }
+    sink(kept);
+  }
+
+ private:
+  // A range that the rule takes nothing from need not be assignable to the output.
+  template <bool Keeps, class In, class Out>
+  IMPEL_HOST_DEVICE static void keep_if(In& in, Out& out, index& kept) {
+    if constexpr (Keeps) {
+      *out = *in;
+      ++out;
+      ++kept;
+    }
+  }
+};
+
+}  // namespace impel::steps::inline IMPEL_BUILD
+IMPEL_SHARED_CODE_END

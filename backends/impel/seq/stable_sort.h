@@ -1,0 +1,132 @@
+// A merge sort that goes back and forth between the items and a buffer. It does not recurse: a GPU thread has little
+// stack.
+#pragma once
+
+#include <impel/seq/merge.h>
+
+IMPEL_SHARED_CODE_BEGIN
+namespace impel::detail::serial {
+
+/// Sorts up to this length take no scratch, which a GPU thread would have to get from a small, slow heap.
+IMPEL_HOST_DEVICE constexpr index insertion_sort_limit() {
+#ifdef __CUDA_ARCH__
+  return 128;
+#else
+  return 32;
+#endif
+}
+
+template <class Items, class Less>
+IMPEL_HOST_DEVICE void insertion_sort(Items items, index n, Less& less) {
+  for (index i = 1; i < n; ++i) {
+    if (!less(*(items + i), *(items + (i - 1)))) continue;
+    value_t<Items> item = detail::moved(*(items + i));
+    index gap = i;
+    do {
+      *(items + gap) = detail::moved(*(items + (gap - 1)));
+    } while (--gap > 0 && less(item, *(items + (gap - 1))));
+    *(items + gap) = std::move(item);
+  }
+}
+
+template <class Items, class Less>
+IMPEL_HOST_DEVICE bool in_order(Items items, index n, Less& less) {
+  for (; n > 1; --n, ++items) {
+    if (less(*(items + 1), *items)) return false;
+  }
+  return true;
+}
+
+/// Merges two runs of a sort. They are often in order already, or in reverse order.
+template <class From, class To, class Less>
+IMPEL_HOST_DEVICE void merge_runs(From a, index a_length, From b, index b_length, To to, Less& less) {
+  constexpr index worth_asking = 16;
+  if (a_length >= worth_asking && b_length >= worth_asking) {
+    if (!less(*b, *(a + (a_length - 1)))) {
+      serial::assign_n<transfer::move>(b, b_length, serial::assign_n<transfer::move>(a, a_length, to));
+      return;
+    }
+    if (less(*(b + (b_length - 1)), *a)) {
+      serial::assign_n<transfer::move>(a, a_length, serial::assign_n<transfer::move>(b, b_length, to));
+      return;
+    }
+  }
+  serial::merge<transfer::move>(a, a_length, b, b_length, to, less);
+}
+
+/// Merges each two neighbouring runs of `width` items.
+template <class From, class To, class Less>
+IMPEL_HOST_DEVICE void merge_pass(From from, To to, index n, index width, Less& less) {
+  for (index begin = 0; begin < n; begin += 2 * width) {
+    const index middle = serial::smaller(begin + width, n), end = serial::smaller(middle + width, n);
+    serial::merge_runs(from + begin, middle - begin, from + middle, end - middle, to + begin, less);
+  }
+}
+
+/// Where merge passes that begin with runs of `width` items in the source leave their result.
+IMPEL_HOST_DEVICE constexpr side side_after_merging(index n, index width) {
+  side at = side::source;
+  for (; width < n; width *= 2) at = serial::opposite(at);
+  return at;
+}
+
+/// Sorts each run of `width` items in place. Small items come in runs of one or two.
+template <class Items, class Less>
+IMPEL_HOST_DEVICE void sort_runs(Items items, index n, index width, Less& less) {
+  if constexpr (small_item<value_t<Items>>) {
+    if (width == 1) return;
+    for (; n > 1; n -= 2, items += 2) {
+      const bool swap = static_cast<bool>(less(*(items + 1), *items));
+      value_t<Items> low = *(items + swap), high = *(items + !swap);
+      *items = low;
+      *(items + 1) = high;
+    }
+  } else {
+    for (index i = 0; i < n; i += width) serial::insertion_sort(items + i, serial::smaller(width, n - i), less);
+  }
+}
+
+/// Sorts the items of `source` into the range that `result` names. Both ranges must be assignable.
+template <class Source, class Spare, class Less>
+IMPEL_HOST_DEVICE void merge_sort(Source source, Spare spare, index n, side result, Less& less) {
+  side at = side::source;
+  if (!serial::in_order(source, n, less)) {
+    // Of two widths, the one whose passes end on the right side.
+    index width = small_item<value_t<Source>> ? 1 : 4;
+    if (serial::side_after_merging(n, width) != result) width *= 2;
+    serial::sort_runs(source, n, width, less);
+    for (; width < n; width *= 2, at = serial::opposite(at)) {
+      if (at == side::source) {
+        serial::merge_pass(source, spare, n, width, less);
+      } else {
+        serial::merge_pass(spare, source, n, width, less);
+      }
+    }
+  }
+  if (at != result) serial::assign_n<transfer::move>(source, n, spare);
+}
+
+}  // namespace impel::detail::serial
+
+namespace impel::steps::inline IMPEL_BUILD {
+
+template <serial_backend Backend>
+struct stable_sort_step<Backend> {
+  template <class Context, class Items, class Less>
+  IMPEL_HOST_DEVICE static void run(const Context& context, Items items, index n, Less less) {
+    using T = value_t<Items>;
+    if (n <= serial::insertion_sort_limit()) return serial::insertion_sort(items, n, less);
+    if (serial::in_order(items, n, less)) return;
+    const auto buffer = detail::make_scratch<T>(context, n);
+    if constexpr (serial::plain_item<T>) {
+      serial::merge_sort(items, buffer.data(), n, serial::side::source, less);
+    } else {
+      serial::item_list<T> moved_items(buffer.data());
+      moved_items.move_in(items, n);
+      serial::merge_sort(buffer.data(), items, n, serial::side::spare, less);
+    }
+  }
+};
+
+}  // namespace impel::steps::inline IMPEL_BUILD
+IMPEL_SHARED_CODE_END
