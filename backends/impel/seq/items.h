@@ -56,15 +56,20 @@ class item_list {
   IMPEL_HOST_DEVICE explicit item_list(T* room) : first_(room), last_(room) {}
   item_list(const item_list&) = delete;
   item_list& operator=(const item_list&) = delete;
-  IMPEL_HOST_DEVICE ~item_list() {
+  IMPEL_HOST_DEVICE ~item_list() { clear(); }
+
+  IMPEL_HOST_DEVICE T& operator[](index i) const { return first_[i]; }
+
+  IMPEL_HOST_DEVICE void clear() {
     if constexpr (!std::is_trivially_destructible_v<T>) {
-      for (; first_ != last_; ++first_) first_->~T();
+      for (T* item = first_; item != last_; ++item) item->~T();
     }
+    last_ = first_;
   }
 
-  template <class Source>
-  IMPEL_HOST_DEVICE void append(Source&& source) {
-    ::new (static_cast<void*>(last_)) T(static_cast<Source&&>(source));
+  template <class... Arguments>
+  IMPEL_HOST_DEVICE void append(Arguments&&... arguments) {
+    ::new (static_cast<void*>(last_)) T(static_cast<Arguments&&>(arguments)...);
     ++last_;
   }
 

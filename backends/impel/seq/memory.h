@@ -3,8 +3,13 @@
 
 #include <impel/core/policy.h>
 
+#include <cstdint>
 #include <cstring>
 #include <new>
+
+#ifdef __linux__
+#include <sys/mman.h>
+#endif
 
 namespace impel::detail {
 
@@ -19,7 +24,9 @@ struct host_memory {
 
   /// For one call, in stream order.
   static void* allocate_scratch(const call_options& /*options*/, std::size_t bytes, std::size_t alignment) {
-    return allocate(bytes, alignment);
+    void* address = allocate(bytes, alignment);
+    prefer_huge_pages(address, bytes);
+    return address;
   }
   static void deallocate_scratch(const call_options& /*options*/, void* address, std::size_t bytes,
                                  std::size_t alignment) noexcept {
@@ -33,6 +40,17 @@ struct host_memory {
 
   /// Returns once the work queued so far has ended.
   static void wait(const call_options& /*options*/) {}
+
+ private:
+  /// Large scratch is fresh from the system on every call. In small pages, touching it takes longer than sorting it.
+  static void prefer_huge_pages([[maybe_unused]] void* address, [[maybe_unused]] std::size_t bytes) {
+#ifdef MADV_HUGEPAGE
+    constexpr std::size_t page = std::size_t{2} << 20;
+    if (bytes < 4 * page) return;
+    const std::size_t skipped = (0 - reinterpret_cast<std::uintptr_t>(address)) % page;
+    ::madvise(static_cast<char*>(address) + skipped, (bytes - skipped) / page * page, MADV_HUGEPAGE);
+#endif
+  }
 };
 
 }  // namespace impel::detail

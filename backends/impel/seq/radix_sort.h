@@ -188,9 +188,10 @@ inline constexpr index cached_rows = serial::larger(index{512} * 1024 / Rows::ro
 
 /// The digit that splits `n` rows into buckets that fit in the cache with room to spare.
 template <class Rows>
-digit splitting_digit(std::uint64_t varying, index n) {
-  const int width = serial::bit_width(static_cast<std::uint64_t>((n - 1) / (cached_rows<Rows> / 4)));
-  return serial::top_digit(varying, serial::smaller(serial::larger(width, 8), digit::max_width));
+digit splitting_digit(std::uint64_t varying, index n, index least_buckets = 0) {
+  const index buckets = serial::larger(n / (cached_rows<Rows> / 4), serial::larger(least_buckets, index{256}));
+  const int width = serial::bit_width(static_cast<std::uint64_t>(buckets - 1));
+  return serial::top_digit(varying, serial::smaller(width, digit::max_width));
 }
 
 /// Sorts `source` by two digits, with one pass to count both. Its counters stay out of the frames of the recursion.

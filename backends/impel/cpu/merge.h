@@ -1,0 +1,32 @@
+// Cuts the output into equal pieces, and merges each by itself.
+#pragma once
+
+#include <impel/cpu/merge_path.h>
+#include <impel/seq/merge.h>
+
+namespace impel::steps::inline IMPEL_BUILD {
+
+template <class Scheduler>
+struct merge_step<cpu::backend<Scheduler>> {
+  template <class Context, class A, class B, class Out, class Less>
+  static void run(const Context& context, A a, index a_length, B b, index b_length, Out out, Less less) {
+    constexpr index shortest_piece = 4096;
+    const index n = a_length + b_length, most_pieces = n / shortest_piece;
+    if (most_pieces < 2) return serial::merge<serial::transfer::copy>(a, a_length, b, b_length, out, less);
+    const cpu::team<Scheduler> workers(most_pieces);
+    const cpu::tiling pieces = cpu::tiles_by_count(n, cpu::smaller(16 * workers.size(), most_pieces));
+
+    const scratch<cpu::cut, Context> room(context, pieces.count() + 1);
+    cpu::cut* const cuts = room.data();
+    cpu::find_cuts<Scheduler>(cuts, pieces.count(), [=](index k) {
+      return cpu::merge_path(a, a_length, b, b_length, pieces.begin(k), less);
+    });
+    workers.for_each_task(pieces.count(), [=](index piece, index /*worker*/) {
+      const cpu::cut from = cuts[piece], to = cuts[piece + 1];
+      serial::merge<serial::transfer::copy>(a + from.a, to.a - from.a, b + from.b, to.b - from.b,
+                                            out + pieces.begin(piece), less);
+    });
+  }
+};
+
+}  // namespace impel::steps::inline IMPEL_BUILD

@@ -1,0 +1,51 @@
+// Folds tiles side by side, and then their sums from left to right.
+#pragma once
+
+#include <impel/cpu/pacing.h>
+#include <impel/cpu/slots.h>
+#include <impel/cpu/vectorize.h>
+
+#include <optional>
+
+namespace impel::steps::inline IMPEL_BUILD {
+
+template <class Scheduler>
+struct reduce_step<cpu::backend<Scheduler>> {
+  template <class Context, class In, class T, class Op, class Sink>
+  static void run(const Context& context, In in, index n, T sum, Op op, Sink sink) {
+    const cpu::tiling tiles{n, tile_width<T>(n)};
+    const index count = tiles.count();
+    auto fold_here = [&](index first, index last) {
+      const index stride = shows_grouping<T> ? 1 : last - first;
+      for (; first < last; first += stride) {
+        const index begin = tiles.begin(first), end = tiles.begin(first + stride);
+        sum = static_cast<T>(op(sum, cpu::fold_items<T>(in + begin, end - begin, op)));
+      }
+    };
+    const index done = n < cpu::always_parallel ? cpu::run_while_cheap(count, fold_here) : 0;
+    if (done < count) {
+      const cpu::slots<std::optional<T>, Context> sums(context, count);
+      cpu::team<Scheduler>(count - done).for_each_range(done, count, [&sums, tiles, in, op](index first, index last) {
+        for (index tile = first; tile < last; ++tile) {
+          sums[tile].emplace(cpu::fold_items<T>(in + tiles.begin(tile), tiles.length(tile), op));
+        }
+      });
+      for (index tile = done; tile < count; ++tile) sum = static_cast<T>(op(sum, std::move(*sums[tile])));
+    }
+    sink(std::move(sum));
+  }
+
+ private:
+  /// Where this holds, neither the clock nor the number of threads may change which items are folded together.
+  template <class T>
+  static constexpr bool shows_grouping = !std::is_integral_v<T>;
+
+  template <class T>
+  static index tile_width(index n) {
+    constexpr index most_tiles = 2048, unit = 256;
+    if (!shows_grouping<T> && n <= most_tiles) return 1;  // So that a few costly items are shared too.
+    return unit * (n / (unit * most_tiles) + 1);
+  }
+};
+
+}  // namespace impel::steps::inline IMPEL_BUILD
