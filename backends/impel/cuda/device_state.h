@@ -69,6 +69,7 @@ struct device_state {
   int device = 0;
   int multiprocessors = 0;
   int l2_bytes = 0;
+  int shared_bytes = 0;          ///< Of one multiprocessor.
   cudaMemPool_t pool = nullptr;  ///< The device's, since a pool outlives `cudaDeviceReset`.
   shelf<pinned_page> pages;
   shelf<control_block> control_blocks;
@@ -115,7 +116,7 @@ inline device_state& find_or_create_state(unsigned long long context_id) {
   static device_state* first = nullptr;
   const std::lock_guard lock(mutex);
 
-  int device = 0, multiprocessors = 0, l2_bytes = 0;
+  int device = 0;
   check(cudaGetDevice(&device), "querying the device");
   cudaMemPool_t pool = nullptr;
   for (device_state* known = first; known; known = known->next) {
@@ -124,10 +125,20 @@ inline device_state& find_or_create_state(unsigned long long context_id) {
   }
 
   const outside_capture allowed;
-  check(cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, device), "querying the device");
-  check(cudaDeviceGetAttribute(&l2_bytes, cudaDevAttrL2CacheSize, device), "querying the device");
-  if (!pool) pool = create_pool(device);
-  first = new device_state{context_id, device, multiprocessors, l2_bytes, pool, {}, {}, first};
+  const auto attribute = [&](cudaDeviceAttr name) {
+    int value = 0;
+    check(cudaDeviceGetAttribute(&value, name, device), "querying the device");
+    return value;
+  };
+  first = new device_state{.context_id = context_id,
+                           .device = device,
+                           .multiprocessors = attribute(cudaDevAttrMultiProcessorCount),
+                           .l2_bytes = attribute(cudaDevAttrL2CacheSize),
+                           .shared_bytes = attribute(cudaDevAttrMaxSharedMemoryPerMultiprocessor),
+                           .pool = pool ? pool : create_pool(device),
+                           .pages = {},
+                           .control_blocks = {},
+                           .next = first};
   return *first;
 }
 

@@ -42,6 +42,11 @@ struct memory {
     if (bytes > 0) check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, options.stream), "copying");
   }
 
+  /// Beyond the interface: it spares a vector of numbers a kernel.
+  static void zero(const call_options& options, void* address, std::size_t bytes) {
+    check(cudaMemsetAsync(address, 0, bytes, options.stream), "clearing device memory");
+  }
+
   static void wait(const call_options& options) {
     refuse_capture(options);
     check(cudaStreamSynchronize(options.stream), "waiting for the stream");

@@ -1,0 +1,66 @@
+// Collectives over a block of `Threads`. All of them must call, and a barrier must separate two calls of the same one.
+#pragma once
+
+#include <impel/cuda/warp.cuh>
+
+namespace impel::detail::gpu {
+
+/// Gives thread 0 the fold, in order, of the items in lane 0 of the first `valid_warps` warps.
+template <int Threads, class T, class Op>
+__device__ T reduce_warps(const T& item, Op& op, int valid_warps) {
+  constexpr int warps = Threads / warp_size;
+  __shared__ uninitialized<T> totals[warps];
+  if (lane_id() == 0) totals[warp_id()].construct(item);
+  __syncthreads();
+  if (warp_id() > 0) return item;
+  return gpu::warp_reduce(totals[lane_id() % warps].value, op, valid_warps);
+}
+
+/// Gives thread 0 the fold, in order, of the items of the first `valid` threads.
+template <int Threads, class T, class Op>
+__device__ T block_reduce(const T& item, Op& op, int valid) {
+  const T total = gpu::warp_reduce(item, op, smaller(valid - warp_id() * warp_size, int{warp_size}));
+  return gpu::reduce_warps<Threads>(total, op, (valid + warp_size - 1) / warp_size);
+}
+
+/// Gives each of the first `valid` threads the fold, in order, of all that comes before its item.
+/// The first warp calls `before_block(total)` with the fold of the block's items, for what comes before them all.
+template <int Threads, class T, class Op, class BeforeBlock>
+__device__ partial<T> block_exclusive_scan(const T& item, Op& op, int valid, BeforeBlock before_block) {
+  __shared__ uninitialized<T> of_warp[Threads / warp_size];
+  __shared__ bool block_has_prefix;
+  const int lane = lane_id(), warp = warp_id(), valid_warps = (valid + warp_size - 1) / warp_size;
+  const int valid_lanes = smaller(valid - warp * warp_size, int{warp_size});
+
+  const T up_to_mine = gpu::warp_inclusive_scan(item, op, valid_lanes);
+  if (lane == valid_lanes - 1) of_warp[warp].construct(up_to_mine);
+  __syncthreads();
+
+  if (warp == 0) {  // Turns each warp's total into its prefix.
+    const T up_to_warp = gpu::warp_inclusive_scan(of_warp[smaller(lane, valid_warps - 1)].value, op, valid_warps);
+    const T earlier_warps = gpu::from_lane_below(up_to_warp, 1);
+    partial<T> before = before_block(gpu::from_lane(up_to_warp, valid_warps - 1));
+    __syncwarp();
+    if (lane == 0) block_has_prefix = before.present;
+    if (lane > 0 && lane < valid_warps) before.append(op, earlier_warps);
+    if (lane < valid_warps) of_warp[lane].construct(before.value);
+  }
+  const T earlier_lanes = gpu::from_lane_below(up_to_mine, 1);
+  __syncthreads();
+
+  if (lane >= valid_lanes) return {};
+  partial<T> before{of_warp[warp].value, warp > 0 || block_has_prefix};
+  if (lane > 0) before.append(op, earlier_lanes);
+  return before;
+}
+
+/// The sum of the `count`s of earlier threads, plus `before_block(total)`.
+template <int Threads, class Count, class BeforeBlock>
+__device__ Count block_exclusive_sum(Count count, BeforeBlock before_block) {
+  add op;
+  return gpu::block_exclusive_scan<Threads>(count, op, Threads,
+                                            [&](Count total) { return partial<Count>{before_block(total), true}; })
+      .value;
+}
+
+}  // namespace impel::detail::gpu

@@ -1,0 +1,4 @@
+// The select kernel does this step too.
+#pragma once
+
+#include <impel/cuda/select.cuh>

@@ -1,0 +1,114 @@
+// The one kernel entry point, and the one way to launch it.
+#pragma once
+
+#include <impel/core/steps.h>
+#include <impel/cuda/memory.h>
+#include <impel/cuda/tuning.cuh>
+
+#include <climits>
+#include <stdexcept>
+
+namespace impel::detail::gpu::inline IMPEL_BUILD {
+
+#ifdef __CUDA_ARCH__
+inline constexpr architecture compiled_architecture = __CUDA_ARCH__ / 10;
+#else
+inline constexpr architecture compiled_architecture = 75;  // Any will do: the host pass makes no device code.
+#endif
+
+template <class Selector>
+inline constexpr tile_tuning compiled_tuning = Selector{}(compiled_architecture);
+
+// With relocatable device code a callee's registers are unknown, and a cap on them could fail to link.
+#ifdef __CUDACC_RDC__
+#define IMPEL_LAUNCH_BOUNDS(tuning) __launch_bounds__(tuning.threads)
+#else
+#define IMPEL_LAUNCH_BOUNDS(tuning) __launch_bounds__(tuning.threads, tuning.min_blocks)
+#endif
+
+/// `Body` holds a kernel's arguments, and its `run` is the kernel.
+template <class Selector, class Body>
+__attribute__((visibility("hidden"))) __global__ void IMPEL_LAUNCH_BOUNDS(compiled_tuning<Selector>) kernel(Body body) {
+  body.template run<compiled_tuning<Selector>>();
+}
+#undef IMPEL_LAUNCH_BOUNDS
+
+template <class = void>
+__attribute__((visibility("hidden"))) __global__ void empty_kernel() {}
+
+/// The architecture of the code that the driver chose for this device, which is what the kernels were tuned for.
+template <class Unused = void>
+architecture loaded_architecture(const device_state& device) {
+  thread_local const device_state* known_for = nullptr;
+  thread_local architecture known = 0;
+  if (known_for != &device) {
+    cudaFuncAttributes attributes{};
+    check(cudaFuncGetAttributes(&attributes, reinterpret_cast<const void*>(empty_kernel<Unused>)), "loading kernels");
+    known = attributes.ptxVersion;
+    known_for = &device;
+  }
+  return known;
+}
+
+/// The narrowest offsets that can hold `max_length`, unless the policy insists on a width.
+inline offset_width choose_offsets(const call_options& options, index max_length) {
+  const bool fits = max_length <= index{UINT_MAX};
+  if (options.offsets == offset_width::bits32 && !fits)
+    throw std::length_error("impel: the range is too long for 32-bit offsets");
+  return fits && options.offsets != offset_width::bits64 ? offset_width::bits32 : offset_width::bits64;
+}
+
+/// Launches the kernels of one step, tuned by `Selector`.
+///
+/// A kernel finds its tile with one 64-bit offset and works within it in 32 bits, so it is compiled once for all
+/// lengths. The offsets that tiles pass to each other take 32 bits if the length allows, and 64 if not.
+template <tuning_selector Selector>
+class launcher {
+ public:
+  launcher(const char* operation, const call_options& options, index max_length)
+      : device(current_state()),
+        tuning(Selector{}(loaded_architecture(device))),
+        offsets(choose_offsets(options, max_length)),
+        operation_(operation),
+        stream_(options.stream) {}
+
+  device_state& device;
+  const tile_tuning tuning;
+  const offset_width offsets;
+
+  /// Items for each thread: as tuned, or fewer if `n` items would leave multiprocessors idle.
+  int items_for(index n, int at_least) const {
+    const index spread = divide_up(n, index{tuning.threads} * device.multiprocessors);
+    return static_cast<int>(smaller<index>(larger<index>(spread, at_least), tuning.items));
+  }
+
+  /// How many bytes ahead of a tile to prefetch.
+  int prefetch_bytes() const { return device.l2_bytes / 100 * tuning.prefetch_percent; }
+
+  /// Launches at least one block, since even for no items a result may be due.
+  template <class Body>
+  void operator()(index blocks, Body body, std::size_t dynamic_shared_bytes = 0) const {
+    if (blocks > INT_MAX) throw std::length_error("impel: the range is too long for one GPU launch");
+    const auto* entry = reinterpret_cast<const void*>(kernel<Selector, Body>);
+    if (dynamic_shared_bytes > 0) {
+      check(cudaFuncSetAttribute(entry, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                                 static_cast<int>(dynamic_shared_bytes)),
+            operation_);
+    }
+    void* arguments[] = {&body};
+    check(cudaLaunchKernel(entry, static_cast<unsigned>(larger<index>(blocks, 1)), tuning.threads, arguments,
+                           dynamic_shared_bytes, stream_),
+          operation_);
+  }
+
+ private:
+  const char* operation_;
+  cudaStream_t stream_;
+};
+
+/// How many of the `size` items from `first` are below `n`.
+__device__ inline int count_from(index first, int size, index n) {
+  return static_cast<int>(clamped<index>(n - first, 0, size));
+}
+
+}  // namespace impel::detail::gpu::inline IMPEL_BUILD

@@ -1,0 +1,156 @@
+// Tells each tile the fold of all tiles before it, within one launch.
+//
+// Tiles form groups of 32. Each tile publishes its own total and folds those of the earlier tiles of its group. The
+// last tile of a group also publishes the group's total and then, once it knows it, the fold of everything so far. So a
+// tile waits for two rounds of messages, however many tiles are running. Groups are folded strictly from left to right,
+// which gives the same bits whichever group's prefix a tile happens to start from.
+#pragma once
+
+#include <impel/cuda/block.cuh>
+#include <impel/cuda/control_block.cuh>
+
+namespace impel::detail::gpu {
+
+/// Whether a tile's stores may hit what earlier tiles read. If so, fences order the two.
+enum class overwrites { nothing, earlier_input };
+
+/// Slots through which values of type `T` pass between blocks. Every 32 bits of a value travel with a tag in one atomic
+/// word, so a value is whole when its tags agree, and needs no fence.
+template <class T>
+class tagged_slots {
+ public:
+  enum class state { empty, total, prefix };
+
+  /// If `T` ends in an `index`, then `offsets` says how much of that to send.
+  explicit tagged_slots(control_view control, offset_width offsets = offset_width::bits64)
+      : words_(control.words), epoch_(control.epoch), size_(size(offsets)) {}
+
+  static int size(offset_width offsets) { return words_of<T>::count - (offsets == offset_width::bits32 ? 1 : 0); }
+
+  __device__ void publish(index slot, state kind, const T& value) const {
+    const words_of<T> payload(value);
+    const status_word tag = status_word{2 * epoch_ + (kind == state::prefix ? 1 : 0)} << 32;
+#pragma unroll 8
+    for (int i = 0; i < words_of<T>::count; ++i) {
+      if (is_sent(i)) store_relaxed(words_ + slot * size_ + i, tag | payload.word[i]);
+    }
+  }
+
+  __device__ state read(index slot, words_of<T>& payload) const {
+    unsigned tag = 0;
+    bool whole = true;
+#pragma unroll 8
+    for (int i = 0; i < words_of<T>::count; ++i) {
+      if (!is_sent(i)) continue;
+      const status_word word = load_relaxed(words_ + slot * size_ + i);
+      payload.word[i] = static_cast<unsigned>(word);
+      if (i == 0) tag = static_cast<unsigned>(word >> 32);
+      whole = whole && word >> 32 == tag;
+    }
+    if (!whole || tag / 2 != epoch_) return state::empty;
+    return tag % 2 == 1 ? state::prefix : state::total;
+  }
+
+  __device__ T await(index slot) const {
+    words_of<T> payload;
+    while (read(slot, payload) == state::empty) {
+    }
+    return payload.item();
+  }
+
+ private:
+  __device__ bool is_sent(int word) const { return word == 0 || word + 1 < words_of<T>::count || word < size_; }
+
+  status_word* words_;
+  unsigned epoch_;
+  int size_;
+};
+
+template <class T>
+class look_back {
+ public:
+  /// `offsets` is for a `T` that ends in an `index`.
+  static index words_for(index tiles, offset_width offsets = offset_width::bits64) {
+    return (tiles + divide_up(tiles, group_size)) * tagged_slots<T>::size(offsets);
+  }
+
+  explicit look_back(control_view control, offset_width offsets = offset_width::bits64)
+      : slots_(control, offsets), tickets_(&control.counters->tickets) {}
+
+  /// This block's tile. All its threads must call it.
+  __device__ unsigned take_tile() const { return take_ticket(tickets_); }
+
+  /// The fold of `init` and the totals of all tiles before `tile`. One whole warp of each tile must call it.
+  template <overwrites Overwrites, class Op>
+  __device__ partial<T> before(unsigned tile, const T& total, Op& op, const partial<T>& init) const {
+    if (gridDim.x == 1) return init;
+    const index group = tile / group_size;
+    const int place = static_cast<int>(tile % group_size), lane = lane_id();
+    const bool closes_group = place == group_size - 1;
+
+    order<Overwrites>();
+    if (lane == 0 && !closes_group) slots_.publish(tile, state::total, total);
+    const T earlier = lane < place ? slots_.await(tile - place + lane) : gpu::blank<T>();
+    const T in_group = gpu::from_lane(gpu::warp_reduce(earlier, op, place), 0);
+
+    const T group_total = closes_group ? gpu::combine(op, in_group, total) : total;
+    if (closes_group && group > 0) {
+      order<Overwrites>();
+      if (lane == 0) slots_.publish(slot_of_group(group), state::total, group_total);
+    }
+    partial<T> sum = group > 0 ? partial<T>{before_group(group, op), true} : init;
+    order<Overwrites>();
+    if (closes_group && lane == 0) {
+      partial<T> so_far = sum;
+      so_far.append(op, group_total);
+      slots_.publish(slot_of_group(group), state::prefix, so_far.value);
+    }
+    if (place > 0) sum.append(op, in_group);
+    return sum;
+  }
+
+ private:
+  using state = typename tagged_slots<T>::state;
+  static constexpr int group_size = warp_size;
+
+  __device__ static index slot_of_group(index group) { return gridDim.x + group; }
+
+  /// Makes what the warp has seen so far come before all that it does next, for the whole device.
+  template <overwrites Overwrites>
+  __device__ static void order() {
+    if constexpr (Overwrites == overwrites::earlier_input) {
+      __syncwarp();
+      fence_acquire_release();
+    }
+  }
+
+  /// Lane i watches the group i + 1 before this one, until an unbroken row of totals leads back to a prefix.
+  template <class Op>
+  __device__ T before_group(index group, Op& op) const {
+    words_of<T> payload;
+    int nearest = 0;
+    while (true) {
+      const state seen = lane_id() < group ? slots_.read(slot_of_group(group - 1 - lane_id()), payload) : state::empty;
+      const unsigned prefixes = __ballot_sync(all_lanes, seen == state::prefix);
+      nearest = __ffs(static_cast<int>(__ballot_sync(all_lanes, seen != state::total))) - 1;
+      if (nearest >= 0 && (prefixes >> nearest & 1) == 1) break;
+    }
+    const T mine = payload.item();
+    T sum = gpu::from_lane(mine, nearest);
+#pragma unroll 1
+    while (nearest-- > 0) sum = gpu::combine(op, sum, gpu::from_lane(mine, nearest));
+    return sum;
+  }
+
+  tagged_slots<T> slots_;
+  unsigned* tickets_;
+};
+
+/// The number of items that earlier tiles output, given this tile's. One whole warp of each tile must call it.
+template <overwrites Overwrites>
+__device__ index count_before_tile(const look_back<index>& counts, unsigned tile, index count) {
+  add op;
+  return counts.before<Overwrites>(tile, count, op, {0, true}).value;
+}
+
+}  // namespace impel::detail::gpu

@@ -1,0 +1,158 @@
+// Reduces runs of equal keys in a single pass, as a scan of how many runs have started and of the open run's fold.
+#pragma once
+
+#include <impel/cuda/launch.cuh>
+#include <impel/cuda/look_back.cuh>
+#include <impel/cuda/tile.cuh>
+
+namespace impel::detail::gpu::inline IMPEL_BUILD {
+
+template <class Key, class T>
+struct reduce_by_key_selector {
+  IMPEL_HOST_DEVICE constexpr tile_tuning operator()(architecture /*unused*/) const {
+    return fitted_tile<sizeof(Key) + sizeof(T) + sizeof(short)>(31);  // A thread notes its runs' starts in 32 bits.
+  }
+};
+
+/// What a stretch of items amounts to. The count comes last, where the look-back can narrow it.
+template <class T>
+struct run_state {
+  words_of<T> open_fold;  ///< Of the values since the last start of a run.
+  index starts;
+};
+
+template <class T, class Op>
+struct join_runs {
+  Op& op;
+
+  __device__ run_state<T> operator()(const run_state<T>& left, const run_state<T>& right) const {
+    if (right.starts > 0) return {right.open_fold, left.starts + right.starts};
+    return {words_of<T>(gpu::combine(op, left.open_fold.item(), right.open_fold.item())), left.starts};
+  }
+};
+
+template <class Keys, class Values, class Length, class KeysOut, class ValuesOut, class Equal, class Op, class Sink>
+struct reduce_by_key_kernel {
+  using Key = value_t<Keys>;
+  using T = value_t<Values>;
+
+  Keys keys;
+  Values values;
+  Length length;
+  KeysOut keys_out;
+  ValuesOut values_out;
+  Equal equal;
+  Op op;
+  Sink sink;
+  look_back<run_state<T>> tiles;
+  int items, prefetch_bytes;
+
+  template <tile_tuning Tuning>
+  __device__ void run() {
+    __shared__ shared_buffer<Tuning.tile() * sizeof(Key), Key> key_buffer;
+    __shared__ shared_buffer<Tuning.tile() * sizeof(T), T> value_buffer;
+    __shared__ unsigned short start_of_run[Tuning.tile()];
+    __shared__ index runs_before_tile;
+    __shared__ int runs_in_tile;
+
+    const int thread = static_cast<int>(threadIdx.x), size = Tuning.threads * items;
+    const unsigned tile = tiles.take_tile();
+    const index n = count_of(length), first = index{tile} * size;
+    const int count = count_from(first, size, n);
+    if (count == 0) {
+      if (tile == 0 && thread == 0) sink(index{0});
+      return;
+    }
+
+    gpu::prefetch_ahead(first, size, n, prefetch_bytes, keys, values);
+    Key* const staged_keys = gpu::load_tile<Tuning.threads, Key>(&key_buffer, keys + first, count);
+    T* const staged = gpu::load_tile<Tuning.threads, T>(&value_buffer, values + first, count);
+    Key previous = thread == 0 && tile > 0 ? static_cast<Key>(keys[first - 1]) : gpu::blank<Key>();
+    await_tiles();
+
+    const int own = clamped(count - thread * items, 0, items), start = own > 0 ? thread * items : 0;
+    unsigned starts = 0;
+    T fold = staged[start];
+    if (own > 0) {
+      if (thread > 0) previous = staged_keys[start - 1];
+      starts = first + start == 0 || !equal(previous, staged_keys[start]) ? 1 : 0;
+      previous = staged_keys[start];
+    }
+#pragma unroll(sizeof(Key) + sizeof(T) <= 32 ? 4 : 1)
+    for (int i = 1; i < own; ++i) {
+      Key key = staged_keys[start + i];
+      const T value = staged[start + i];
+      const bool starts_run = !equal(previous, key);
+      fold = starts_run ? value : gpu::combine(op, fold, value);
+      starts |= unsigned{starts_run} << i;
+      previous = key;
+    }
+
+    join_runs<T, Op> join{op};
+    const run_state<T> mine{words_of<T>(fold), __popc(starts)};
+    const run_state<T> before =
+        gpu::block_exclusive_scan<Tuning.threads>(
+            mine, join, (count + items - 1) / items,
+            [&](const run_state<T>& total) {
+              // The first item starts a run, so the fold that stands in before it is never used.
+              const auto earlier = tiles.template before<overwrites::earlier_input>(tile, total, join, {{}, true});
+              if (lane_id() == 0) {
+                runs_before_tile = earlier.value.starts;
+                runs_in_tile = static_cast<int>(total.starts);
+              }
+              return earlier;
+            })
+            .value;
+
+    // Where a run starts, the fold of the run before it takes the place of the value.
+    int run = static_cast<int>(before.starts - runs_before_tile);
+    fold = before.open_fold.item();
+#pragma unroll(sizeof(T) <= 16 ? 4 : 1)
+    for (int i = 0; i < own; ++i) {
+      const T value = staged[start + i];
+      if ((starts >> i & 1) == 1) {
+        start_of_run[run++] = static_cast<unsigned short>(start + i);
+        staged[start + i] = fold;
+        fold = value;
+      } else {
+        fold = gpu::combine(op, fold, value);
+      }
+    }
+    if (own > 0 && first + start + own == n) {
+      values_out[runs_before_tile + run - 1] = fold;
+      sink(runs_before_tile + run);
+    }
+    __syncthreads();
+
+    for (int i = thread; i < runs_in_tile; i += Tuning.threads) {
+      const index position = runs_before_tile + i;
+      keys_out[position] = staged_keys[start_of_run[i]];
+      if (position > 0) values_out[position - 1] = staged[start_of_run[i]];
+    }
+  }
+};
+
+template <class Selector, class Context, class Keys, class Values, class Length, class KeysOut, class ValuesOut,
+          class Equal, class Op, class Sink>
+void reduce_by_key(const Context& context, Keys keys, Values values, Length length, KeysOut keys_out,
+                   ValuesOut values_out, Equal equal, Op op, Sink sink) {
+  using chain = look_back<run_state<value_t<Values>>>;
+  const index n = bound_of(length);
+  const launcher<Selector> launch("reduce_by_key", context.options, n);
+  const int items = conflict_free(launch.items_for(n, 5), 4);
+  const index tiles = divide_up(n, launch.tuning.threads * items);
+  const control_lease control(context, launch.device, chain::words_for(tiles, launch.offsets));
+  launch(tiles, reduce_by_key_kernel<Keys, Values, Length, KeysOut, ValuesOut, Equal, Op, Sink>{
+                    keys, values, length, keys_out, values_out, equal, op, sink, chain(control.view(), launch.offsets),
+                    items, launch.prefetch_bytes()});
+}
+
+}  // namespace impel::detail::gpu::inline IMPEL_BUILD
+
+template <>
+struct impel::steps::reduce_by_key_step<impel::cuda::backend> {
+  template <class Context, class Keys, class Values, class... Rest>
+  static void run(const Context& context, Keys keys, Values values, Rest... rest) {
+    gpu::reduce_by_key<gpu::reduce_by_key_selector<value_t<Keys>, value_t<Values>>>(context, keys, values, rest...);
+  }
+};

@@ -1,0 +1,99 @@
+// Scans in a single pass. A tile waits in shared memory, where each thread works through its share from left to right.
+#pragma once
+
+#include <impel/cuda/launch.cuh>
+#include <impel/cuda/look_back.cuh>
+#include <impel/cuda/tile.cuh>
+
+namespace impel::detail::gpu::inline IMPEL_BUILD {
+
+template <class T>
+struct scan_selector {
+  IMPEL_HOST_DEVICE constexpr tile_tuning operator()(architecture /*unused*/) const { return fitted_tile<sizeof(T)>(); }
+};
+
+template <class In, class Length, class Out, class Start, class Op>
+struct scan_kernel {
+  using T = typename Start::value_type;
+
+  In in;
+  Length length;
+  Out out;
+  Start start;
+  Op op;
+  look_back<T> tiles;
+  int items, prefetch_bytes;
+
+  template <tile_tuning Tuning>
+  __device__ void run() {
+    __shared__ shared_buffer<Tuning.tile() * sizeof(T), T> buffer;
+    const int thread = static_cast<int>(threadIdx.x), size = Tuning.threads * items;
+    const unsigned tile = tiles.take_tile();
+    const index n = count_of(length), first = index{tile} * size;
+    const int count = count_from(first, size, n);
+    if (count == 0) return;
+
+    gpu::prefetch_ahead(first, size, n, prefetch_bytes, in);
+    T* const staged = gpu::load_tile<Tuning.threads, T>(&buffer, in + first, count);
+    await_tiles();
+
+    const int own = clamped(count - thread * items, 0, items);
+    T* const mine = staged + (own > 0 ? thread * items : 0);
+    T sum = mine[0];
+#pragma unroll(sizeof(T) <= 16 ? 4 : 1)
+    for (int i = 1; i < own; ++i) sum = gpu::combine(op, sum, mine[i]);
+
+    // Only a fancy input can read beyond its own tile.
+    constexpr auto hazard = std::is_pointer_v<In> ? overwrites::nothing : overwrites::earlier_input;
+    partial<T> before =
+        gpu::block_exclusive_scan<Tuning.threads>(sum, op, (count + items - 1) / items, [&](const T& total) {
+          partial<T> init;
+          if constexpr (Start::has_init) init = {start.init, true};
+          return tiles.template before<hazard>(tile, total, op, init);
+        });
+
+    if (own > 0) scan_share(mine, own, before);
+    __syncthreads();
+    gpu::store_tile<Tuning.threads>(staged, count, out + first, thread);
+  }
+
+  __device__ void scan_share(T* mine, int own, partial<T> before) {
+    if constexpr (!Start::is_exclusive) {
+      before.append(op, mine[0]);
+      ++mine;
+    }
+    T sum = before.value;
+    // An inclusive scan writes each sum one place earlier than an exclusive one.
+    T* const sums = Start::is_exclusive ? mine : mine - 1;
+#pragma unroll(sizeof(T) <= 16 ? 4 : 1)
+    for (int i = 0; i < own - 1; ++i) {
+      const T item = mine[i];
+      sums[i] = sum;
+      sum = gpu::combine(op, sum, item);
+    }
+    sums[own - 1] = sum;
+  }
+};
+
+template <class Selector, class Context, class In, class Length, class Out, class Start, class Op>
+void scan(const Context& context, In in, Length length, Out out, Start start, Op op) {
+  using T = typename Start::value_type;
+  const index n = bound_of(length);
+  if (n <= 0) return;
+  const launcher<Selector> launch("scan", context.options, n);
+  const int items = conflict_free(launch.items_for(n, 8), sizeof(T));
+  const index tiles = divide_up(n, launch.tuning.threads * items);
+  const control_lease control(context, launch.device, look_back<T>::words_for(tiles));
+  launch(tiles, scan_kernel<In, Length, Out, Start, Op>{in, length, out, start, op, look_back<T>(control.view()), items,
+                                                        launch.prefetch_bytes()});
+}
+
+}  // namespace impel::detail::gpu::inline IMPEL_BUILD
+
+template <>
+struct impel::steps::scan_step<impel::cuda::backend> {
+  template <class Context, class In, class Length, class Out, class Start, class Op>
+  static void run(const Context& context, In in, Length length, Out out, Start start, Op op) {
+    gpu::scan<gpu::scan_selector<typename Start::value_type>>(context, in, length, out, start, op);
+  }
+};

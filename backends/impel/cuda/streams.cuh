@@ -1,0 +1,176 @@
+// The contiguous ranges that an iterator moves along, however deep inside adaptors they are. Knowing them lets a kernel
+// prefetch and use wide loads for a fancy iterator too, while its functors still get the real items.
+#pragma once
+
+#include <impel/core/lowering.h>
+#include <impel/cuda/tuning.cuh>
+
+#include <cstdint>
+
+IMPEL_SHARED_CODE_BEGIN
+namespace impel::detail {
+
+/// The `rebuild` map that replaces each pointer that moves in step with `visit(pointer)`.
+template <class Visit>
+struct stream_map {
+  Visit visit;
+
+  template <class Part>
+  IMPEL_HOST_DEVICE auto along(const Part& part) {
+    return rebuild(part, *this);
+  }
+  template <class Part>
+  IMPEL_HOST_DEVICE Part aside(const Part& part) {
+    return part;
+  }
+  template <class F>
+  IMPEL_HOST_DEVICE F function(const F& functor) {
+    return functor;
+  }
+  template <class Leaf>
+  IMPEL_HOST_DEVICE Leaf leaf(const Leaf& part) {
+    if constexpr (std::is_pointer_v<Leaf>) {
+      return visit(part);
+    } else {
+      return part;
+    }
+  }
+};
+
+namespace gpu {
+
+inline constexpr int vector_bytes = 16;
+
+template <class It, class Visit>
+__device__ auto map_streams(const It& it, Visit visit) {
+  return stream_map<Visit>{visit}.along(it);
+}
+
+/// The size of the smallest item that a pointer within `It` points to, or `vector_bytes` if that is less.
+template <class It>
+inline constexpr int narrowest_item = vector_bytes;
+template <class T>
+  requires std::is_object_v<T>
+inline constexpr int narrowest_item<T*> = smaller<int>(sizeof(T), vector_bytes);
+
+template <class... Ts>
+IMPEL_HOST_DEVICE constexpr int narrowest_of() {
+  int bytes = vector_bytes;
+  ((bytes = smaller(bytes, narrowest_item<Ts>)), ...);
+  return bytes;
+}
+template <template <class...> class Adaptor, class... Parts>
+inline constexpr int narrowest_item<Adaptor<Parts...>> = narrowest_of<Parts...>();
+
+/// How many neighbouring items a thread must take for all its accesses to `Its` to be whole vectors.
+template <class... Its>
+inline constexpr int vector_items = [] {
+  int items = 1;
+  while (items * narrowest_of<Its...>() < vector_bytes) items *= 2;
+  return items;
+}();
+
+IMPEL_HOST_DEVICE inline int bytes_past_vector(const volatile void* address) {
+  return static_cast<int>(reinterpret_cast<std::uintptr_t>(address) % vector_bytes);
+}
+
+/// The bytes that one step of `it` moves over, in all its streams.
+template <class It>
+__device__ int streamed_bytes(const It& it) {
+  int bytes = 0;
+  gpu::map_streams(it, [&](auto* pointer) { return bytes += sizeof(*pointer), pointer; });
+  return bytes;
+}
+
+/// Whether two iterators move along some of the same memory, give or take an item.
+template <class A, class B>
+__device__ bool shares_stream(const A& a, const B& b) {
+  bool shared = false;
+  gpu::map_streams(a, [&](auto* of_a) {
+    gpu::map_streams(b, [&](auto* of_b) {
+      const auto gap = reinterpret_cast<std::uintptr_t>(of_a) - reinterpret_cast<std::uintptr_t>(of_b);
+      shared = shared || gap + sizeof(*of_a) <= 2 * sizeof(*of_a);
+      return of_b;
+    });
+    return of_a;
+  });
+  return shared;
+}
+
+/// How many items to skip for the stream with the narrowest ones to start at a vector, if it can.
+template <class It>
+__device__ int items_before_vector(const It& it) {
+  int items = 0;
+  gpu::map_streams(it, [&](auto* pointer) {
+    items = larger(items, (vector_bytes - bytes_past_vector(pointer)) % vector_bytes / int{sizeof(*pointer)});
+    return pointer;
+  });
+  return items;
+}
+
+/// Whether every stream starts at a vector, and will again `Items` later.
+template <int Items, class It>
+__device__ bool is_aligned(const It& it) {
+  bool aligned = true;
+  gpu::map_streams(it, [&](auto* pointer) {
+    aligned = aligned && bytes_past_vector(pointer) == 0 && Items * sizeof(*pointer) % vector_bytes == 0;
+    return pointer;
+  });
+  return aligned;
+}
+
+enum class alignment { unknown, vector };
+
+/// `it`, with the promise that lets the compiler join neighbouring accesses into vectors.
+template <alignment Alignment, class It>
+__device__ auto assume(const It& it) {
+  if constexpr (Alignment == alignment::vector) {
+    return gpu::map_streams(it, []<class T>(T* pointer) {
+      // Clearing bits that are already clear, since nvcc mostly forgets __builtin_assume_aligned.
+      return static_cast<T*>(__cvta_global_to_generic(
+          __cvta_generic_to_global(const_cast<std::remove_cv_t<T>*>(pointer)) & ~std::size_t{vector_bytes - 1}));
+    });
+  } else {
+    return it;
+  }
+}
+
+/// Asks the L2 cache for `count` items, a line a thread. All threads of the block must call it.
+template <class It>
+__device__ void prefetch_lines(const It& it, int count) {
+  gpu::map_streams(it, [&](auto* pointer) {
+    constexpr unsigned line = 128;
+    const auto start = reinterpret_cast<std::uintptr_t>(pointer);
+#pragma unroll 1
+    for (unsigned at = threadIdx.x * line; at < count * sizeof(*pointer); at += blockDim.x * line) {
+      asm volatile("prefetch.L2 [%0];" ::"l"(start + at));
+    }
+    return pointer;
+  });
+}
+
+/// Asks the L2 cache for the tile that lies `distance` bytes of input ahead of the one at `first`, so that memory stays
+/// busy while blocks wait for each other. All threads of the block must call it.
+template <class... Its>
+__device__ void prefetch_ahead(index first, int count, index n, int distance, const Its&... its) {
+  const int bytes = (gpu::streamed_bytes(its) + ...);
+  if (bytes == 0 || distance == 0) return;
+  const index ahead = first + (distance / bytes & -128);
+  if (ahead + count >= n) return;
+#if __CUDA_ARCH__ >= 900
+  if (threadIdx.x > 0) return;
+  const auto prefetch = [&](auto* pointer) {
+    const auto start = reinterpret_cast<std::uintptr_t>(pointer) - bytes_past_vector(pointer);
+    const unsigned size = count * sizeof(*pointer) / vector_bytes * vector_bytes;
+    asm volatile("cp.async.bulk.prefetch.L2.global [%0], %1;" ::"l"(start), "r"(size));
+    return pointer;
+  };
+  (gpu::map_streams(its + ahead, prefetch), ...);
+#else
+  (gpu::prefetch_lines(its + ahead, count), ...);
+#endif
+}
+
+}  // namespace gpu
+}  // namespace impel::detail
+IMPEL_SHARED_CODE_END

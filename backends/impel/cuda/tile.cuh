@@ -1,0 +1,139 @@
+// Moves a tile between any iterator and shared memory. Contiguous plain data goes in 16-byte vectors at any alignment.
+#pragma once
+
+#include <impel/cuda/streams.cuh>
+#include <impel/cuda/warp.cuh>
+
+namespace impel::detail::gpu {
+
+/// Shared memory for `Bytes` of items aligned as `Ts` are, with slack for shifting them and for reading past them.
+template <int Bytes, class... Ts>
+struct alignas(vector_bytes) alignas(Ts...) shared_buffer {
+  char bytes[Bytes + (2 * vector_bytes + ... + (2 * vector_bytes + alignof(Ts)))];
+};
+
+template <class It, class T>
+concept copies_as_bytes = (std::is_same_v<It, T*> || std::is_same_v<It, const T*>) && std::is_trivially_copyable_v<T>;
+
+/// The first place at or after `room` where a tile of `T` may start.
+template <class T>
+__device__ char* tile_start(void* room) {
+  constexpr unsigned step = alignof(T) > vector_bytes ? alignof(T) : vector_bytes;
+  return static_cast<char*>(room) + (0U - static_cast<unsigned>(__cvta_generic_to_shared(room))) % step;
+}
+
+/// Starts to copy one item, if it can without going through a register. It is there after `await_tiles`.
+template <class T>
+__device__ void copy_to_shared(T* to, const T* from) {
+#if __CUDA_ARCH__ >= 800
+  if constexpr (std::is_trivially_copyable_v<T> && sizeof(T) == alignof(T) && sizeof(T) >= 4 && sizeof(T) <= 16) {
+    const auto address = static_cast<unsigned>(__cvta_generic_to_shared(to));
+    if constexpr (sizeof(T) == 16) {
+      asm volatile("cp.async.cg.shared.global [%0], [%1], 16;" ::"r"(address), "l"(from) : "memory");
+    } else {
+      asm volatile("cp.async.ca.shared.global [%0], [%1], %2;" ::"r"(address), "l"(from), "n"(sizeof(T)) : "memory");
+    }
+    return;
+  }
+#endif
+  ::new (static_cast<void*>(to)) T(*from);
+}
+
+/// The bytes before the first whole vector at an address, the vectors, and the bytes after them.
+struct vector_span {
+  int head, vectors, tail;
+
+  __device__ vector_span(const void* address, int bytes)
+      : head(smaller(bytes, (vector_bytes - bytes_past_vector(address)) % vector_bytes)),
+        vectors((bytes - head) / vector_bytes),
+        tail((bytes - head) % vector_bytes) {}
+
+  __device__ void copy_edges(char* to, const char* from, int thread) const {
+    const int at = thread < head ? thread : thread + vectors * vector_bytes;
+    if (thread < head + tail) to[at] = from[at];
+  }
+};
+
+/// Starts to copy `count` items to shared memory, converted to `T`, and returns where they will be: at most 16 bytes
+/// past `tile_start(room)`. They are there after `await_tiles`.
+template <int Threads, class T, class It>
+__device__ T* load_tile(void* room, It from, int count) {
+  char* to = gpu::tile_start<T>(room);
+  const int thread = static_cast<int>(threadIdx.x);
+  if constexpr (copies_as_bytes<It, T>) {
+    to += bytes_past_vector(from);  // So that vectors line up on both sides.
+    const auto* source = reinterpret_cast<const char*>(from);
+    const vector_span span(source, count * int{sizeof(T)});
+#pragma unroll 4
+    for (int i = thread; i < span.vectors; i += Threads) {
+      const int at = span.head + i * vector_bytes;
+      gpu::copy_to_shared(reinterpret_cast<uint4*>(to + at), reinterpret_cast<const uint4*>(source + at));
+    }
+    span.copy_edges(to, source, thread);
+  } else {
+    // Whole batches are read before any is stored, which keeps their loads in flight together.
+    constexpr int batch = sizeof(T) <= 16 ? 4 : 1;
+    auto* items = reinterpret_cast<uninitialized<T>*>(to);
+    int i = thread;
+    if constexpr (batch > 1) {
+#pragma unroll 1
+      for (; i + (batch - 1) * Threads < count; i += batch * Threads) {
+        uninitialized<T> loaded[batch];
+#pragma unroll
+        for (int j = 0; j < batch; ++j) loaded[j].construct(from[i + j * Threads]);
+#pragma unroll
+        for (int j = 0; j < batch; ++j) items[i + j * Threads].construct(loaded[j].value);
+      }
+    }
+#pragma unroll 1
+    for (; i < count; i += Threads) items[i].construct(from[i]);
+  }
+  return reinterpret_cast<T*>(to);
+}
+
+/// A barrier after which the block sees the tiles that it has loaded.
+__device__ inline void await_tiles() {
+#if __CUDA_ARCH__ >= 800
+  asm volatile("cp.async.wait_all;" ::: "memory");
+#endif
+  __syncthreads();
+}
+
+/// The 16 bytes at any address in shared memory, from the two vectors that they lie in.
+__device__ inline uint4 read_shifted(const char* address, int shift) {
+  const auto* aligned = reinterpret_cast<const uint4*>(address - shift);
+  const uint4 low = aligned[0];
+  if (shift == 0) return low;
+  const uint4 high = aligned[1];
+  unsigned word[8] = {low.x, low.y, low.z, low.w, high.x, high.y, high.z, high.w};
+#pragma unroll
+  for (int i = 0; i < 6; ++i) word[i] = (shift & 8) != 0 ? word[i + 2] : word[i];
+#pragma unroll
+  for (int i = 0; i < 5; ++i) word[i] = (shift & 4) != 0 ? word[i + 1] : word[i];
+  const auto joined = [&](int i) { return __funnelshift_r(word[i], word[i + 1], shift * 8); };
+  return {joined(0), joined(1), joined(2), joined(3)};
+}
+
+/// Assigns `count` items in shared memory to `to`. `thread` is the caller's number among the `Threads` that call it.
+template <int Threads, class T, class It>
+__device__ void store_tile(T* items, int count, It to, int thread) {
+  if constexpr (copies_as_bytes<It, T>) {
+    auto* target = reinterpret_cast<char*>(to);
+    const auto* source = reinterpret_cast<const char*>(items);
+    const vector_span span(target, count * int{sizeof(T)});
+    const int shift = static_cast<int>(__cvta_generic_to_shared(source + span.head) % vector_bytes);
+    // A store that covers part of a memory sector is slow, so warps start at the target's cache lines.
+    const int skew = static_cast<int>(reinterpret_cast<std::uintptr_t>(target + span.head) % 128) / vector_bytes;
+#pragma unroll 2
+    for (int i = thread - skew; i < span.vectors; i += Threads) {
+      const int at = span.head + i * vector_bytes;
+      if (i >= 0) *reinterpret_cast<uint4*>(target + at) = read_shifted(source + at, shift);
+    }
+    span.copy_edges(target, source, thread);
+  } else {
+#pragma unroll 2
+    for (int i = thread; i < count; i += Threads) to[i] = items[i];
+  }
+}
+
+}  // namespace impel::detail::gpu

@@ -1,0 +1,115 @@
+// Assigns one range to another, with all of a thread's loads in flight before its first store.
+#pragma once
+
+#include <impel/cuda/launch.cuh>
+#include <impel/cuda/streams.cuh>
+
+namespace impel::detail::gpu::inline IMPEL_BUILD {
+
+template <class In, class Out>
+struct transform_selector {
+  IMPEL_HOST_DEVICE constexpr tile_tuning operator()(architecture /*unused*/) const {
+    constexpr int run = vector_items<In, Out>;
+    return {.threads = 256, .items = run >= 16 ? 16 : larger(2 * run, 4)};
+  }
+};
+
+/// Results can wait in registers on their way to such an output.
+template <class Out>
+concept plain_output = std::is_pointer_v<Out> && std::is_trivially_copyable_v<std::remove_pointer_t<Out>> &&
+                       std::is_trivially_default_constructible_v<std::remove_pointer_t<Out>> &&
+                       !std::is_volatile_v<std::remove_pointer_t<Out>> && sizeof(std::remove_pointer_t<Out>) <= 16;
+
+template <class In, class Length, class Out>
+struct transform_kernel {
+  In in;
+  Length length;
+  Out out;
+  int tile;
+
+  template <tile_tuning Tuning>
+  __device__ void run() {
+    constexpr int run = vector_items<In, Out>;
+    // The first block also takes the items before the first vector.
+    const int skipped = plain_output<Out> ? gpu::items_before_vector(out) : 0;
+    const index first = blockIdx.x == 0 ? 0 : index{blockIdx.x} * tile + skipped;
+    const int count = count_from(first, blockIdx.x == 0 ? tile + skipped : tile, count_of(length));
+    const In from = in + first;
+    const Out to = out + first;
+
+    if constexpr (buffers()) {
+      if (count == Tuning.tile()) {
+        if constexpr (run > 1) {
+          if (gpu::is_aligned<run>(from) && gpu::is_aligned<run>(to))
+            return whole_tile<Tuning, run, alignment::vector>(from, to);
+        }
+        return whole_tile<Tuning, 1, alignment::unknown>(from, to);
+      }
+    }
+    if (count > Tuning.threads) gpu::prefetch_lines(from, count);
+#pragma unroll 1
+    for (int i = static_cast<int>(threadIdx.x); i < count; i += Tuning.threads) to[i] = from[i];
+  }
+
+  /// Only a plain copy or conversion may go through a buffer: an assignment operator could read its target.
+  __device__ static constexpr bool buffers() {
+    if constexpr (plain_output<Out>) {
+      using T = std::remove_pointer_t<Out>;
+      return std::is_scalar_v<T> || std::is_same_v<std::remove_cvref_t<reference_t<In>>, T>;
+    }
+    return false;
+  }
+
+  /// Each thread takes runs of `Run` neighbouring items.
+  template <tile_tuning Tuning, int Run, alignment Alignment>
+  __device__ static void whole_tile(In from, Out to) {
+    constexpr int rows = Tuning.items / Run;
+    std::remove_pointer_t<Out> results[rows][Run];
+    const auto start_of = [](int row) { return (row * Tuning.threads + static_cast<int>(threadIdx.x)) * Run; };
+#pragma unroll
+    for (int row = 0; row < rows; ++row) {
+      const auto items = gpu::assume<Alignment>(from + start_of(row));
+#pragma unroll
+      for (int i = 0; i < Run; ++i) results[row][i] = items[i];
+    }
+#pragma unroll
+    for (int row = 0; row < rows; ++row) {
+      if constexpr (Alignment == alignment::vector && sizeof(results[row]) % vector_bytes == 0) {
+        uint4 vectors[sizeof(results[row]) / vector_bytes];
+        memcpy(vectors, results[row], sizeof(vectors));
+        auto* target = reinterpret_cast<uint4*>(to + start_of(row));
+#pragma unroll
+        for (const uint4& vector : vectors) *target++ = vector;
+      } else {
+#pragma unroll
+        for (int i = 0; i < Run; ++i) to[start_of(row) + i] = results[row][i];
+      }
+    }
+  }
+};
+
+template <class Selector, class Context, class In, class Length, class Out>
+void transform(const Context& context, In in, Length length, Out out) {
+  const index n = bound_of(length);
+  if (n <= 0) return;
+  const launcher<Selector> launch("transform", context.options, n);
+  // The functor may be costly, so a thread gets several items only once every multiprocessor has many blocks.
+  const bool fills_device = launch.items_for(n / 2, 1) == launch.tuning.items;
+  const int tile = fills_device ? launch.tuning.tile() : launch.tuning.threads;
+  launch(divide_up(n, tile), transform_kernel<In, Length, Out>{in, length, out, tile});
+}
+
+template <class Context, class In, class Length, class Out>
+void copy(const Context& context, In in, Length length, Out out) {
+  gpu::transform<transform_selector<In, Out>>(context, in, length, out);
+}
+
+}  // namespace impel::detail::gpu::inline IMPEL_BUILD
+
+template <>
+struct impel::steps::transform_step<impel::cuda::backend> {
+  template <class Context, class In, class Length, class Out>
+  static void run(const Context& context, In in, Length length, Out out) {
+    gpu::copy(context, in, length, out);
+  }
+};

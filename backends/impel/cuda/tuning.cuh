@@ -1,0 +1,69 @@
+// What every kernel's tuning has in common. Each kernel keeps its own selector beside it.
+#pragma once
+
+#include <impel/core/config.h>
+
+#include <concepts>
+
+namespace impel::detail::gpu {
+
+inline constexpr int warp_size = 32;
+
+/// The most shared memory that a kernel may declare statically, less room for its collectives.
+inline constexpr int tile_bytes = 45 * 1024;
+
+/// The compute capability that code was built for, times ten: 75, 80, 90 and so on.
+using architecture = int;
+
+/// A block of `threads` works on a tile of up to `threads * items`.
+struct tile_tuning {
+  int threads;
+  int items;
+  int min_blocks = 1;         ///< That must fit on one multiprocessor, which caps the registers.
+  int prefetch_percent = 10;  ///< How far ahead of a tile its input is asked for, as a share of the L2 cache.
+
+  IMPEL_HOST_DEVICE constexpr int tile() const { return threads * items; }
+};
+
+/// Maps an architecture to a tuning at compile time, in host and device code alike.
+template <class Selector>
+concept tuning_selector = requires {
+  { Selector{}(architecture{}) } -> std::same_as<tile_tuning>;
+  requires Selector {}
+  (75).threads % warp_size == 0;
+};
+
+// Device code cannot call std::min or std::clamp.
+template <class T>
+IMPEL_HOST_DEVICE constexpr T smaller(T a, T b) {
+  return b < a ? b : a;
+}
+template <class T>
+IMPEL_HOST_DEVICE constexpr T larger(T a, T b) {
+  return a < b ? b : a;
+}
+template <class T>
+IMPEL_HOST_DEVICE constexpr T clamped(T value, T low, T high) {
+  return gpu::larger(low, gpu::smaller(value, high));
+}
+
+IMPEL_HOST_DEVICE constexpr index divide_up(index n, index divisor) { return n / divisor + (n % divisor > 0 ? 1 : 0); }
+
+/// The most items, up to `limit`, with which neighbouring threads' shares start in different banks of shared memory.
+IMPEL_HOST_DEVICE constexpr int conflict_free(int limit, int item_bytes) {
+  const int per_word = item_bytes <= 2 ? 4 / item_bytes : 1;
+  return limit < per_word ? gpu::larger(limit, 1) : ((limit / per_word - 1) | 1) * per_word;
+}
+
+/// The largest tile that fits in shared memory when an item needs `Bytes` of it. Huge items get fewer threads.
+template <int Bytes>
+IMPEL_HOST_DEVICE constexpr tile_tuning fitted_tile(int max_items = 1024) {
+  static_assert(Bytes <= 1280, "impel: this algorithm's GPU kernel takes items of 1,280 bytes at most");
+  constexpr int room = tile_bytes - (Bytes > 64 ? 4 * Bytes : 0);
+  int threads = 256;
+  while (threads > warp_size && (threads + threads / warp_size) * Bytes > room) threads /= 2;
+  const int items = gpu::conflict_free(gpu::smaller(room / (threads * Bytes), max_items), Bytes);
+  return {.threads = threads, .items = items, .min_blocks = Bytes <= 16 ? 4 : 1};
+}
+
+}  // namespace impel::detail::gpu

@@ -1,0 +1,125 @@
+// Collectives over the 32 threads of a warp, for items of any type. All 32 must call them.
+#pragma once
+
+#include <impel/cuda/tuning.cuh>
+
+#include <cstring>
+#include <new>
+
+namespace impel::detail::gpu {
+
+inline constexpr unsigned all_lanes = 0xffffffff;
+
+__device__ inline int lane_id() { return static_cast<int>(threadIdx.x % warp_size); }
+__device__ inline int warp_id() { return static_cast<int>(threadIdx.x / warp_size); }
+
+/// How many of the lanes before this one are in `lanes`.
+__device__ inline int count_before(unsigned lanes) { return __popc(lanes & ((1U << lane_id()) - 1)); }
+
+/// Room for a `T`, which need not have a default constructor.
+template <class T>
+union uninitialized {
+  T value;
+
+  __device__ uninitialized() {}   // NOLINT(modernize-use-equals-default): that would be deleted.
+  __device__ ~uninitialized() {}  // NOLINT(modernize-use-equals-default)
+
+  template <class From>
+  __device__ void construct(From&& from) {
+    ::new (static_cast<void*>(&value)) T(static_cast<From&&>(from));
+  }
+};
+
+/// An item as the 32-bit words in which it travels between threads.
+template <class T>
+struct words_of {
+  static constexpr int count = (sizeof(T) + 3) / 4;
+  unsigned word[count] = {};
+
+  words_of() = default;
+  __device__ explicit words_of(const T& item) { memcpy(word, __builtin_addressof(item), sizeof(T)); }
+
+  __device__ T item() const {
+    uninitialized<T> room;
+    memcpy(static_cast<void*>(&room), word, sizeof(T));
+    return room.value;
+  }
+};
+
+/// A stand-in for threads that have no item. It never reaches a functor.
+template <class T>
+__device__ T blank() {
+  return words_of<T>().item();
+}
+
+template <class T, class ShuffleWord>
+__device__ T shuffle_words(const T& item, ShuffleWord shuffle_word) {
+  words_of<T> words(item);
+#pragma unroll 8
+  for (unsigned& word : words.word) word = shuffle_word(word);
+  return words.item();
+}
+
+template <class T>
+__device__ T from_lane(const T& item, int lane) {
+  return gpu::shuffle_words(item, [=](unsigned word) { return __shfl_sync(all_lanes, word, lane); });
+}
+template <class T>
+__device__ T from_lane_below(const T& item, int distance) {
+  return gpu::shuffle_words(item, [=](unsigned word) { return __shfl_up_sync(all_lanes, word, distance); });
+}
+template <class T>
+__device__ T from_lane_above(const T& item, int distance) {
+  return gpu::shuffle_words(item, [=](unsigned word) { return __shfl_down_sync(all_lanes, word, distance); });
+}
+
+/// `op(left, right)` in the type of its operands, which `op` may take by mutable reference.
+template <class T, class Op>
+__device__ T combine(Op& op, T left, T right) {
+  return static_cast<T>(op(left, right));
+}
+
+/// The fold of a sequence that may be empty. Operators have no identity to stand for that.
+template <class T>
+struct partial {
+  T value = gpu::blank<T>();
+  bool present = false;
+
+  template <class Op>
+  __device__ void append(Op& op, const T& item) {
+    value = present ? gpu::combine(op, value, item) : item;
+    present = true;
+  }
+};
+
+/// Gives lane 0 the fold, in order, of the items of the first `valid` lanes.
+template <class T, class Op>
+__device__ T warp_reduce(T item, Op& op, int valid = warp_size) {
+#pragma unroll(sizeof(T) <= 16 ? 5 : 1)
+  for (int distance = 1; distance < warp_size; distance *= 2) {
+    const T later = gpu::from_lane_above(item, distance);
+    if (lane_id() + distance < valid) item = gpu::combine(op, item, later);
+  }
+  return item;
+}
+
+/// Gives each of the first `valid` lanes the fold, in order, of the items up to its own.
+template <class T, class Op>
+__device__ T warp_inclusive_scan(T item, Op& op, int valid = warp_size) {
+#pragma unroll(sizeof(T) <= 16 ? 5 : 1)
+  for (int distance = 1; distance < warp_size; distance *= 2) {
+    const T earlier = gpu::from_lane_below(item, distance);
+    if (lane_id() >= distance && lane_id() < valid) item = gpu::combine(op, earlier, item);
+  }
+  return item;
+}
+
+/// For counting, without the weight of a library functor.
+struct add {
+  template <class T>
+  __device__ T operator()(T a, T b) const {
+    return a + b;
+  }
+};
+
+}  // namespace impel::detail::gpu
