@@ -1,0 +1,319 @@
+// Constructs, moves and destroys the items in an allocator's memory, wherever that is.
+#pragma once
+
+#include <impel/core/mapped.h>
+#include <impel/detail/pointer.h>
+#include <impel/steps/transform.h>
+
+#include <vector>
+
+namespace impel::detail {
+
+/// The backend that works on an allocator's memory. Raw pointers name none, and get the same one in every build.
+template <class Pointer>
+struct backend_for : std::type_identity<cpp::backend> {};
+template <tagged_pointer Pointer>
+struct backend_for<Pointer> : std::type_identity<typename Pointer::system_type::backend> {};
+
+template <class Allocator>
+using allocator_backend = typename backend_for<typename std::allocator_traits<Allocator>::pointer>::type;
+
+template <class Allocator, class T, class... Args>
+concept constructs =
+    requires(Allocator& allocator, T* at, Args&&... args) { allocator.construct(at, static_cast<Args&&>(args)...); };
+
+template <class Allocator, class T>
+concept destroys = requires(Allocator& allocator, T* at) { allocator.destroy(at); };
+
+template <class Allocator, class T>
+concept needs_destroying = !std::is_trivially_destructible_v<T> || destroys<Allocator, T>;
+
+/// Whether nobody can tell if a `T` is constructed as a copy or just has its bytes written.
+template <class Allocator, class T>
+concept plain_item =
+    is_trivially_relocatable_v<T> && !needs_destroying<Allocator, T> && !constructs<Allocator, T, const T&>;
+
+template <class It, class T>
+concept array_of = contiguous<It> && std::same_as<value_t<It>, T>;
+
+/// Runs `undo` at the end of its scope, unless it is dismissed.
+template <class Undo>
+class rollback {
+ public:
+  explicit rollback(Undo undo) : undo_(undo) {}
+  rollback(const rollback&) = delete;
+  rollback& operator=(const rollback&) = delete;
+  ~rollback() {
+    if (armed_) undo_();
+  }
+
+  void dismiss() { armed_ = false; }
+
+ private:
+  Undo undo_;
+  bool armed_ = true;
+};
+
+IMPEL_SHARED_CODE_BEGIN
+struct same_value {
+  template <class T>
+  IMPEL_HOST_DEVICE const T& operator()(const T& value, index /*position*/) const {
+    return value;
+  }
+};
+IMPEL_SHARED_CODE_END
+
+/// An allocator on its way into a kernel. Its copy constructor may well be host-only.
+template <class Allocator>
+struct allocator_image {
+  alignas(Allocator) mutable unsigned char bytes[sizeof(Allocator)];
+
+  __device__ Allocator& get() const { return *reinterpret_cast<Allocator*>(bytes); }
+};
+
+// What kernels do to one item. Being `__device__`-only makes a host-only constructor an error.
+struct construct_item {
+  template <class Allocator, class T, class... Args>
+  __device__ static void at(const allocator_image<Allocator>& allocator, T* item, Args&&... args) {
+    if constexpr (constructs<Allocator, T, Args...>) {
+      allocator.get().construct(item, static_cast<Args&&>(args)...);
+    } else {
+      ::new (static_cast<void*>(item)) T(static_cast<Args&&>(args)...);
+    }
+  }
+  template <class Image, class T>
+  __device__ void operator()(const Image& allocator, T* items, index i) const {
+    at(allocator, items + i);
+  }
+  template <class Image, class T, class In>
+  __device__ void operator()(const Image& allocator, T* items, In in, index i) const {
+    at(allocator, items + i, in[i]);
+  }
+};
+
+struct move_construct_item {
+  template <class Image, class T>
+  __device__ void operator()(const Image& allocator, T* items, T* from, index i) const {
+    construct_item::at(allocator, items + i, std::move(from[i]));
+  }
+};
+
+struct move_assign_item {
+  template <class Image, class T>
+  __device__ void operator()(const Image& /*allocator*/, T* items, T* from, index i) const {
+    items[i] = std::move(from[i]);
+  }
+};
+
+struct destroy_item {
+  template <class Allocator, class T>
+  __device__ void operator()(const allocator_image<Allocator>& allocator, T* items, index i) const {
+    if constexpr (destroys<Allocator, T>) {
+      allocator.get().destroy(items + i);
+    } else {
+      items[i].~T();
+    }
+  }
+};
+
+inline namespace IMPEL_BUILD {
+
+/// Each function has finished its work when it returns. One that constructs and then throws leaves no new item behind.
+/// Plain items of a device need no kernel unless nvcc is there to build it.
+template <class Allocator, class T = typename Allocator::value_type>
+class items {
+  using backend = allocator_backend<Allocator>;
+  using traits = std::allocator_traits<Allocator>;
+
+  static constexpr bool on_device = device_backend<backend>;
+  static constexpr bool is_plain = plain_item<Allocator, T>;
+
+ public:
+  explicit items(Allocator& allocator) : allocator_(allocator) {}
+
+  /// Constructs one item from `args`.
+  template <class... Args>
+  void emplace(T* at, Args&&... args) const {
+    if constexpr (!on_device) {
+      traits::construct(allocator_, at, static_cast<Args&&>(args)...);
+    } else if constexpr (sizeof...(Args) == 0) {
+      value_initialize(at, 1);
+    } else {
+      const T value(static_cast<Args&&>(args)...);
+      copy(at, __builtin_addressof(value), 1);
+    }
+  }
+
+  /// Constructs `T()`s.
+  void value_initialize(T* to, index n) const {
+    if constexpr (is_plain && !constructs<Allocator, T>) {
+      if constexpr ((std::is_arithmetic_v<T> || std::is_enum_v<T>) && requires { &backend::memory::zero; }) {
+        if (n == 0) return;
+        backend::memory::zero(options(), to, static_cast<std::size_t>(n) * sizeof(T));
+        backend::memory::wait(options());
+      } else if constexpr (std::is_copy_constructible_v<T>) {
+        if (n > 0) fill(to, n, T());
+      } else {
+        construct_without_arguments(to, n);
+      }
+    } else {
+      construct_without_arguments(to, n);
+    }
+  }
+
+  /// Like `value_initialize`, but leaves trivial items unwritten.
+  void default_initialize(T* to, index n) const {
+    if constexpr (!std::is_trivially_default_constructible_v<T> || constructs<Allocator, T>) value_initialize(to, n);
+  }
+
+  /// Constructs copies of `value`.
+  void fill(T* to, index n, const T& value) const {
+    if (n == 0) return;
+    if constexpr (on_device && is_plain && !has_kernels) {
+      detail::transfer<backend>(to, __builtin_addressof(value), 1);
+      for (index done = 1; done < n; done *= 2) detail::transfer<backend>(to + done, to, smaller(done, n - done));
+    } else if constexpr (is_plain && std::is_copy_assignable_v<T> && !serial_backend<backend>) {
+      steps::transform(policy(), repeated(value), n, to);
+    } else if constexpr (on_device) {
+      launch(n, construct_item{}, to, repeated(value));
+    } else {
+      construct_each(to, n, [&](T* at) { traits::construct(allocator_, at, value); });
+    }
+  }
+
+  /// Constructs items from those of a forward range of any system.
+  template <class It>
+  void copy(T* to, It first, index n) const {
+    using source = iterator_system_t<It>;
+    if (n == 0) return;
+    if constexpr (is_plain && array_of<It, T>) {
+      using copier = typename std::conditional_t<device_system<source>, source, system_tag<backend>>::backend;
+      detail::transfer<copier>(to, detail::address_of(first), n);
+    } else if constexpr (on_device && (device_system<source> || std::is_same_v<source, any_system_tag>)) {
+      launch(n, construct_item{}, to, first);
+    } else if constexpr (on_device && contiguous<It> && !is_plain) {
+      const auto image = detail::make_scratch<value_t<It>>(policy(), n);
+      detail::transfer<backend>(image.data(), detail::address_of(first), n);
+      launch(n, construct_item{}, to, image.data());
+    } else if constexpr (on_device) {
+      const std::vector<T> gathered(first, detail::advanced(first, n));
+      copy(to, gathered.data(), n);
+    } else if constexpr (device_system<source> && contiguous<It>) {
+      const auto image = detail::make_scratch<value_t<It>>(policy(), n);
+      detail::transfer<typename source::backend>(image.data(), detail::address_of(first), n);
+      copy(to, static_cast<const value_t<It>*>(image.data()), n);
+    } else {
+      construct_each(to, n, [&](T* at) {
+        if constexpr (device_system<source>) {
+          traits::construct(allocator_, at, static_cast<value_t<It>>(*first));
+        } else {
+          traits::construct(allocator_, at, impel::raw_reference_cast(*first));
+        }
+        ++first;
+      });
+    }
+  }
+
+  /// Constructs items by moving from others, or by copying if a move might throw.
+  void move_construct(T* to, T* from, index n) const {
+    if constexpr (is_plain) {
+      detail::transfer<backend>(to, from, n);
+    } else if constexpr (on_device) {
+      launch(n, move_construct_item{}, to, from);
+    } else {
+      construct_each(to, n, [&](T* at) { traits::construct(allocator_, at, std::move_if_noexcept(*from++)); });
+    }
+  }
+
+  /// Moves items over others. The two ranges may overlap.
+  void move_assign(T* to, T* from, index n) const {
+    if (n == 0 || to == from) return;
+    if constexpr (on_device) {
+      if (to < from + n && from < to + n) {
+        set_aside(from, n, [&](T* aside) { move_assign(to, aside, n); });
+      } else if constexpr (is_plain) {
+        detail::transfer<backend>(to, from, n);
+      } else {
+        launch(n, move_assign_item{}, to, from);
+      }
+    } else if constexpr (is_plain) {
+      std::memmove(static_cast<void*>(to), from, static_cast<std::size_t>(n) * sizeof(T));
+    } else if (to < from) {
+      for (index i = 0; i < n; ++i) to[i] = std::move(from[i]);
+    } else {
+      while (n-- > 0) to[n] = std::move(from[n]);
+    }
+  }
+
+  /// Moves the `n` items at `middle` to `first`, and those in between behind them.
+  void rotate(T* first, T* middle, index n) const {
+    if (n == 0 || first == middle) return;
+    set_aside(middle, n, [&](T* aside) {
+      move_assign(first + n, first, middle - first);
+      move_assign(first, aside, n);
+    });
+  }
+
+  void destroy(T* first, index n) const noexcept {
+    if constexpr (needs_destroying<Allocator, T> && on_device) {
+      try {
+        launch(n, destroy_item{}, first);
+      } catch (...) {  // NOLINT(bugprone-empty-catch): the device has failed, or at exit has gone first.
+      }
+    } else if constexpr (needs_destroying<Allocator, T>) {
+      for (index i = 0; i < n; ++i) traits::destroy(allocator_, first + i);
+    }
+  }
+
+ private:
+#ifdef __CUDACC__
+  static constexpr bool has_kernels = true;
+#else
+  static constexpr bool has_kernels = false;
+#endif
+
+  static constexpr policy_value<backend> policy() { return {}; }
+  static call_options options() { return detail::context_of(policy()).options; }
+  static index smaller(index a, index b) { return a < b ? a : b; }
+  static auto repeated(const T& value) {
+    return detail::mapped(detail::bind_front(same_value{}, held<T>{value}), positions{});
+  }
+
+  template <class Body, class... Its>
+  void launch(index n, Body body, Its... its) const {
+    if (n == 0) return;
+    held<allocator_image<Allocator>> image{};
+    std::memcpy(image.value.bytes, static_cast<const void*>(__builtin_addressof(allocator_)), sizeof(Allocator));
+    steps::for_each_index(policy(), n, detail::bind_front(body, image, its...));
+  }
+
+  template <class Construct>
+  void construct_each(T* to, index n, Construct construct) const {
+    index done = 0;
+    rollback undo([&] { destroy(to, done); });
+    for (; done < n; ++done) construct(to + done);
+    undo.dismiss();
+  }
+
+  void construct_without_arguments(T* to, index n) const {
+    if constexpr (on_device) {
+      launch(n, construct_item{}, to);
+    } else {
+      construct_each(to, n, [&](T* at) { traits::construct(allocator_, at); });
+    }
+  }
+
+  /// Calls `use` with scratch that the items have been moved to.
+  template <class Use>
+  void set_aside(T* from, index n, Use use) const {
+    const auto aside = detail::make_scratch<T>(policy(), n);
+    move_construct(aside.data(), from, n);
+    const rollback cleanup([&] { destroy(aside.data(), n); });
+    use(aside.data());
+  }
+
+  Allocator& allocator_;
+};
+
+}  // namespace IMPEL_BUILD
+}  // namespace impel::detail

@@ -1,0 +1,24 @@
+// The allocator of device_vector.
+#pragma once
+
+#include <impel/detail/basic_allocator.h>
+#include <impel/device_ptr.h>
+
+namespace impel::inline IMPEL_CONFIG {
+
+/// Allocates the device system's memory. A class derived from it may add `construct` and `destroy`, which are given raw
+/// pointers and run on the device.
+template <class T>
+class device_allocator : public detail::basic_allocator<T, device_ptr<void>> {
+ public:
+  template <class U>
+  struct rebind {
+    using other = device_allocator<U>;
+  };
+
+  device_allocator() = default;
+  template <class U>
+  IMPEL_HOST_DEVICE constexpr device_allocator(const device_allocator<U>& /*other*/) noexcept {}
+};
+
+}  // namespace impel::inline IMPEL_CONFIG
