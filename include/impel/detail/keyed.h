@@ -1,0 +1,37 @@
+// Lets a step that knows only items work on keys that carry values.
+#pragma once
+
+#include <impel/core/bind_front.h>
+#include <impel/iterator/zip_iterator.h>
+
+IMPEL_SHARED_CODE_BEGIN
+namespace impel::detail {
+
+struct compare_keys {
+  template <class Less, class A, class B>
+  IMPEL_HOST_DEVICE bool operator()(const Less& less, A&& a, B&& b) const {
+    return static_cast<bool>(less(impel::get<0>(a), impel::get<0>(b)));
+  }
+};
+
+/// The comparator for a zip of keys and values that `less` is for the keys.
+template <class Less>
+IMPEL_HOST_DEVICE auto by_key(Less less) {
+  return detail::bind_front(compare_keys{}, detail::as_callable(less));
+}
+
+struct compare_items_at {
+  template <class Less, class It>
+  IMPEL_HOST_DEVICE bool operator()(const Less& less, const It& items, index a, index b) const {
+    return static_cast<bool>(less(items[a], items[b]));
+  }
+};
+
+/// The comparator for positions in `items` that `less` is for the items there.
+template <class It, class Less>
+IMPEL_HOST_DEVICE auto by_item(It items, Less less) {
+  return detail::bind_front(compare_items_at{}, detail::as_callable(less), items);
+}
+
+}  // namespace impel::detail
+IMPEL_SHARED_CODE_END
