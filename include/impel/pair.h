@@ -1,0 +1,20 @@
+// Pairs: libcu++'s in a build that uses CUDA, the standard's in one that does not.
+#pragma once
+
+#include <impel/core/operators.h>
+
+#include <utility>
+
+#if IMPEL_HAS_LIBCUDACXX
+#include <cuda/std/utility>
+#endif
+
+namespace impel {
+
+using detail::vocabulary::get;
+using detail::vocabulary::make_pair;
+using detail::vocabulary::pair;
+using detail::vocabulary::tuple_element;
+using detail::vocabulary::tuple_size;
+
+}  // namespace impel
