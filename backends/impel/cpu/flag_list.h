@@ -3,6 +3,7 @@
 #pragma once
 
 #include <impel/cpu/chain.h>
+#include <impel/cpu/vectorize.h>
 
 namespace impel::detail::cpu {
 
@@ -16,7 +17,9 @@ inline constexpr index flags_per_tile = 8192;
 template <class Flags>
 index list_flagged(Flags flags, index first, index n, tile_offset* list) {
   index count = 0;
-  for (index i = first; i < first + n; ++i, ++flags) {
+  const index end = first + n;
+  IMPEL_HOST_UNROLL
+  for (index i = first; i < end; ++i, ++flags) {
     list[count] = static_cast<tile_offset>(i);
     count += static_cast<bool>(*flags);
   }

@@ -12,14 +12,14 @@ struct merge_step<cpu::backend<Scheduler>> {
   static void run(const Context& context, A a, index a_length, B b, index b_length, Out out, Less less) {
     constexpr index shortest_piece = 4096;
     const index n = a_length + b_length, most_pieces = n / shortest_piece;
-    if (most_pieces < 2) return serial::merge<serial::transfer::copy>(a, a_length, b, b_length, out, less);
+    if (most_pieces < 2) return merge_step<serial::backend>::run(context, a, a_length, b, b_length, out, less);
     const cpu::team<Scheduler> workers(most_pieces);
     const cpu::tiling pieces = cpu::tiles_by_count(n, cpu::smaller(16 * workers.size(), most_pieces));
 
     const scratch<cpu::cut, Context> room(context, pieces.count() + 1);
     cpu::cut* const cuts = room.data();
     cpu::find_cuts<Scheduler>(cuts, pieces.count(), [=](index k) {
-      return cpu::merge_path(a, a_length, b, b_length, pieces.begin(k), less);
+      return serial::merge_path(a, a_length, b, b_length, pieces.begin(k), less);
     });
     workers.for_each_task(pieces.count(), [=](index piece, index /*worker*/) {
       const cpu::cut from = cuts[piece], to = cuts[piece + 1];

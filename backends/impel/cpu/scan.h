@@ -25,8 +25,8 @@ struct scan_step<cpu::backend<Scheduler>> {
     chain.run(workers, [&chain, &buffers, &start, tiles, in, out, op](index tile, index worker) {
       const index begin = tiles.begin(tile), length = tiles.length(tile);
       serial::item_list<T> sums(buffers.of(worker));
-      T total = append_sums(tile == 0 ? first_sum(start, in, op) : static_cast<T>(*(in + begin)), in + begin, length,
-                            op, sums);
+      T first = tile == 0 ? first_sum(start, in, op) : static_cast<T>(*(in + begin));
+      T total = append_sums(std::move(first), in + begin, length, op, sums, out + begin);
       std::optional<T> before = chain.publish(tile, std::move(total), op);
       write(start, before, buffers.of(worker), length, out + begin, op);
     });
@@ -43,14 +43,29 @@ struct scan_step<cpu::backend<Scheduler>> {
     }
   }
 
-  /// `sum` already includes the first item.
-  template <class T, class In, class Op>
-  static T append_sums(T sum, In in, index n, Op& op, serial::item_list<T>& sums) {
+  /// `sum` already includes the first item. Meanwhile memory has time to fetch the lines that `out` will write.
+  template <class T, class In, class Op, class Out>
+  static T append_sums(T sum, In in, index n, Op& op, serial::item_list<T>& sums, Out out) {
+    const auto add_next = [&](T& to) { to = static_cast<T>(op(to, static_cast<T>(*++in))); };
+    constexpr index block = 8;
     sums.append(sum);
-    while (--n > 0) {
-      sum = static_cast<T>(op(sum, static_cast<T>(*++in)));
-      sums.append(sum);
+    index i = 1;
+    for (; i + block <= n; i += block) {
+      serial::prefetch_for_write(out, i);
+      if constexpr (std::is_floating_point_v<T>) {
+        // A float addition is slow to finish, so only one in a block waits for the block before.
+        T before = sum, within = static_cast<T>(*++in);
+        IMPEL_HOST_UNROLL
+        for (index k = 0; k < block; ++k) {
+          if (k > 0) add_next(within);
+          sums.append(sum = static_cast<T>(op(before, T{within})));
+        }
+      } else {
+        IMPEL_HOST_UNROLL
+        for (index k = 0; k < block; ++k) add_next(sum), sums.append(sum);
+      }
     }
+    for (; i < n; ++i) add_next(sum), sums.append(sum);
     return sum;
   }
 

@@ -12,57 +12,85 @@ namespace impel::detail::cpu {
 /// A cut after `taken` items, or one fewer, that leaves the i-th of some equal items in `a` with the i-th in `b`.
 template <class A, class B, class Less>
 cut balanced_path(A a, index a_length, B b, index b_length, index taken, Less& less) {
-  const cut at = cpu::merge_path(a, a_length, b, b_length, taken, less);
+  const cut at = serial::merge_path(a, a_length, b, b_length, taken, less);
   if (at.a == 0 || at.b == b_length) return at;
   // Each range is compared only with the other, since `less` need not accept two items of one.
   const A a_item = a + (at.a - 1);
   const B b_item = b + at.b;
   if (less(*a_item, *b_item)) return at;
 
-  const cut begin{cpu::first_where(0, at.a, [&](index i) { return !less(*(a + i), *b_item); }),
-                  cpu::first_where(0, at.b, [&](index j) { return !less(*(b + j), *a_item); })};
-  const cut equal{cpu::first_where(at.a, a_length, [&](index i) { return less(*b_item, *(a + i)); }) - begin.a,
-                  cpu::first_where(at.b, b_length, [&](index j) { return less(*a_item, *(b + j)); }) - begin.b};
+  const cut begin{serial::first_where(0, at.a, [&](index i) { return !less(*(a + i), *b_item); }),
+                  serial::first_where(0, at.b, [&](index j) { return !less(*(b + j), *a_item); })};
+  const cut equal{serial::first_where(at.a, a_length, [&](index i) { return less(*b_item, *(a + i)); }) - begin.a,
+                  serial::first_where(at.b, b_length, [&](index j) { return less(*a_item, *(b + j)); }) - begin.b};
   const index passed = taken - begin.a - begin.b, matches = smaller(equal.a, equal.b);
   if (passed <= 2 * matches) return {begin.a + passed / 2, begin.b + passed / 2};
   const index from_a = equal.a == matches ? matches : passed - matches;
   return {begin.a + from_a, begin.b + passed - from_a};
 }
 
-/// Lists the items that `Rule` keeps until either range ends, and stores that point in `reached`. An entry is twice
-/// the item's position, plus one if it is in `b`.
-template <class Rule, class A, class B, class Less>
-index list_kept(A a, B b, cut lengths, Less& less, tile_offset* list, cut& reached) {
-  index count = 0, i = 0, j = 0;
-  while (i < lengths.a && j < lengths.b) {
+/// Lists the items of one piece that `Rule` keeps, without branches, and then copies them.
+template <class Rule, class A, class B>
+class set_piece {
+ public:
+  set_piece(A a, B b, cut from, cut to, tile_offset* list)
+      : a_(a + from.a), b_(b + from.b), end_{to.a - from.a, to.b - from.b}, list_(list) {}
+
+  /// How many more times `step` can be called before either range may end.
+  index safe_steps() const { return smaller(end_.a - at_.a, end_.b - at_.b); }
+
+  /// Passes one item, or two that match. An entry is twice the item's position, plus one if it is in `b`.
+  template <class Less>
+  [[gnu::always_inline]] void step(Less& less) {
+    const A a = a_ + at_.a;
+    const B b = b_ + at_.b;
     const bool only_a = static_cast<bool>(less(*a, *b));
     const bool only_b = (serial::small_item<value_t<A>> || !only_a) && (static_cast<bool>(less(*b, *a)) & !only_a);
-    list[count] = static_cast<tile_offset>(2 * i + (-index{only_b} & (2 * (j - i) + 1)));
-    count += (Rule::only_in_first & only_a) | (Rule::only_in_second & only_b) | (Rule::matched & !(only_a | only_b));
-    a += !only_b, i += !only_b;
-    b += !only_a, j += !only_a;
+    const index to_b = Rule::only_in_second ? -index{only_b} & (2 * (at_.b - at_.a) + 1) : 0;
+    list_[listed_] = static_cast<tile_offset>(2 * at_.a + to_b);
+    listed_ += (Rule::only_in_first & only_a) | (Rule::only_in_second & only_b) | (Rule::matched & !(only_a | only_b));
+    at_.a += !only_b;
+    at_.b += !only_a;
   }
-  reached = {i, j};
-  return count;
-}
 
-template <class Rule, class A, class B, class Out>
-Out copy_kept(A a, B b, const tile_offset* list, index count, Out out) {
-  for (index k = 0; k < count; ++k, ++out) {
-    const index position = list[k] / 2;
-    const bool in_b = list[k] % 2 != 0;
+  /// Steps until a range ends, and returns how many items the piece keeps.
+  template <class Less>
+  index finish(Less& less) {
+    while (safe_steps() > 0) step(less);
+    return listed_ + (Rule::only_in_first ? end_.a - at_.a : 0) + (Rule::only_in_second ? end_.b - at_.b : 0);
+  }
+
+  template <class Out>
+  void copy_to(Out out) const {
+    for (index k = 0; k < listed_; ++k, ++out) copy_entry(list_[k] / 2, list_[k] % 2, out);
+    // At most one range has items left.
+    if constexpr (Rule::only_in_first) serial::assign_n<serial::transfer::copy>(a_ + at_.a, end_.a - at_.a, out);
+    if constexpr (Rule::only_in_second) serial::assign_n<serial::transfer::copy>(b_ + at_.b, end_.b - at_.b, out);
+  }
+
+ private:
+  template <class Out>
+  void copy_entry(index position, index in_b, Out& out) const {
     if constexpr (!Rule::only_in_second) {
-      *out = *(a + position);
+      *out = *(a_ + position);
+    } else if constexpr (std::is_pointer_v<A> && std::is_pointer_v<B> && std::is_same_v<value_t<A>, value_t<B>>) {
+      const std::common_type_t<A, B> ranges[] = {a_, b_};
+      *out = ranges[in_b][position];
     } else if constexpr (serial::branch_free<A, B, Out>) {
-      serial::assign_either(in_b, a + position * !in_b, b + position * in_b, out);
-    } else if (in_b) {
-      *out = *(b + position);
+      serial::assign_either(in_b != 0, a_ + (position & (in_b - 1)), b_ + (position & -in_b), out);
+    } else if (in_b != 0) {
+      *out = *(b_ + position);
     } else {
-      *out = *(a + position);
+      *out = *(a_ + position);
     }
   }
-  return out;
-}
+
+  A a_;
+  B b_;
+  cut at_{0, 0}, end_;
+  tile_offset* list_;
+  index listed_ = 0;
+};
 
 }  // namespace impel::detail::cpu
 
@@ -77,34 +105,34 @@ struct set_operation_step<cpu::backend<Scheduler>> {
     if (n <= cpu::too_few_to_list) {
       return set_operation_step<serial::backend>::run(context, a, a_length, b, b_length, out, less, rule, sink);
     }
-    const cpu::tiling pieces{n, piece_width};
-    cpu::offset_chain<Context> chain(context, pieces.count());
-    const scratch<cpu::cut, Context> room(context, pieces.count() + 1);
+    const cpu::tiling pieces{n, n < 64 * widest_piece ? widest_piece / 4 : widest_piece};
+    const index tiles = cpu::divide_up(pieces.count(), 2);
+    cpu::offset_chain<Context> chain(context, tiles);
+    const scratch<cpu::cut, Context> room(context, 2 * tiles + 1);
     cpu::cut* const cuts = room.data();
-    cpu::find_cuts<Scheduler>(cuts, pieces.count(), [=](index k) {
-      return cpu::balanced_path(a, a_length, b, b_length, pieces.begin(k), less);
-    });
+    cpu::find_cuts<Scheduler>(
+        cuts, 2 * tiles, [=](index k) { return cpu::balanced_path(a, a_length, b, b_length, pieces.begin(k), less); });
 
-    chain.run(cpu::team<Scheduler>(pieces.count()), [=, &chain](index piece, index /*worker*/) {
-      const cpu::cut from = cuts[piece], lengths{cuts[piece + 1].a - from.a, cuts[piece + 1].b - from.b};
-      cpu::tile_offset list[piece_width + 1];
-      cpu::cut reached{};
-      const index listed = cpu::list_kept<Rule>(a + from.a, b + from.b, lengths, less, list, reached);
-      const cpu::cut rest{Rule::only_in_first ? lengths.a - reached.a : 0,
-                          Rule::only_in_second ? lengths.b - reached.b : 0};
-
-      const index offset = chain.publish(piece, listed + rest.a + rest.b);
-      const Out end = cpu::copy_kept<Rule>(a + from.a, b + from.b, list, listed, out + offset);
-      serial::assign_n<serial::transfer::copy>(a + (from.a + reached.a), rest.a, end);
-      if constexpr (Rule::only_in_second) {
-        serial::assign_n<serial::transfer::copy>(b + (from.b + reached.b), rest.b, end);
+    // Each comparison waits for the one before, so a tile is two pieces that are stepped side by side.
+    chain.run(cpu::team<Scheduler>(tiles), [=, &chain](index tile, index /*worker*/) {
+      cpu::tile_offset lists[2][widest_piece + 1];
+      cpu::set_piece<Rule, A, B> left(a, b, cuts[2 * tile], cuts[2 * tile + 1], lists[0]);
+      cpu::set_piece<Rule, A, B> right(a, b, cuts[2 * tile + 1], cuts[2 * tile + 2], lists[1]);
+      while (index steps = cpu::smaller(left.safe_steps(), right.safe_steps())) {
+        for (; steps > 0; --steps) {
+          left.step(less);
+          right.step(less);
+        }
       }
+      const index from_left = left.finish(less), offset = chain.publish(tile, from_left + right.finish(less));
+      left.copy_to(out + offset);
+      right.copy_to(out + (offset + from_left));
     });
     sink(chain.total());
   }
 
  private:
-  static constexpr index piece_width = 16'384;
+  static constexpr index widest_piece = 16'384;
 };
 
 }  // namespace impel::steps::inline IMPEL_BUILD

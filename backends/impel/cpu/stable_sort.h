@@ -17,7 +17,7 @@ void merge_pass(const team<Scheduler>& workers, From from, To to, tiling tiles, 
     const index pair = tiles.begin(tile) / (2 * width), begin = pair * 2 * width;
     const index middle = smaller(begin + width, tiles.n), end = smaller(middle + width, tiles.n);
     const cut at =
-        cpu::merge_path(from + begin, middle - begin, from + middle, end - middle, tiles.begin(tile) - begin, less);
+        serial::merge_path(from + begin, middle - begin, from + middle, end - middle, tiles.begin(tile) - begin, less);
     return cut{pair * width + at.a, pair * width + at.b};
   });
   workers.for_each_task(tiles.count(), [=](index tile, index /*worker*/) {

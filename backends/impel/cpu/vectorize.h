@@ -4,11 +4,11 @@
 #include <impel/seq/items.h>
 #include <impel/seq/reduce.h>
 
-// Unrolls a vectorized loop, so that its local array stays in registers.
+// Unrolls the next loop, once it is vectorized if it can be. GCC does not at -O2, and leaves local arrays in memory.
 #if defined(__NVCC__) || defined(__clang__)
-#define IMPEL_UNROLL_VECTORS
+#define IMPEL_HOST_UNROLL
 #else
-#define IMPEL_UNROLL_VECTORS _Pragma("GCC unroll 8")
+#define IMPEL_HOST_UNROLL _Pragma("GCC unroll 8")
 #endif
 
 namespace impel::detail::cpu {
@@ -26,9 +26,9 @@ void assign_in_blocks(In in, index n, Out out) {
     constexpr index block = 16;
     for (; n >= block; n -= block, out += block) {
       value_t<Out> staged[block];
-      IMPEL_UNROLL_VECTORS
+      IMPEL_HOST_UNROLL
       for (index i = 0; i < block; ++i, ++in) staged[i] = static_cast<value_t<Out>>(*in);
-      IMPEL_UNROLL_VECTORS
+      IMPEL_HOST_UNROLL
       for (index i = 0; i < block; ++i) out[i] = staged[i];
     }
   }
@@ -42,10 +42,10 @@ T fold_items(In in, index n, Op& op) {
     constexpr index lanes = sizeof(T) > 4 ? 16 : 32;
     if (n >= 2 * lanes) {
       T sums[lanes];
-      IMPEL_UNROLL_VECTORS
+      IMPEL_HOST_UNROLL
       for (index i = 0; i < lanes; ++i, ++in) sums[i] = static_cast<T>(*in);
       for (n -= lanes; n >= lanes; n -= lanes) {
-        IMPEL_UNROLL_VECTORS
+        IMPEL_HOST_UNROLL
         for (index i = 0; i < lanes; ++i, ++in) sums[i] = static_cast<T>(op(sums[i], static_cast<T>(*in)));
       }
       constexpr index quarter = lanes / 4;
@@ -67,7 +67,7 @@ index first_flagged(Flags flags, index n) {
   index position = 0;
   for (; n - position >= block; position += block) {
     unsigned any = 0;
-    IMPEL_UNROLL_VECTORS
+    IMPEL_HOST_UNROLL
     for (index i = 0; i < block; ++i, ++flags) any |= *flags ? ~0U : 0U;
     if (any != 0) {
       flags -= block;
@@ -79,5 +79,3 @@ index first_flagged(Flags flags, index n) {
 }
 
 }  // namespace impel::detail::cpu
-
-#undef IMPEL_UNROLL_VECTORS

@@ -43,39 +43,109 @@ IMPEL_HOST_DEVICE void merge_forwards(A a, index a_length, B b, index b_length, 
   serial::assign_n<How>(b, b_length, serial::assign_n<How>(a, a_length, out));
 }
 
-/// Without branches each comparison waits for the one before, so this works from both ends at once. Neither end can
-/// run off a range in as many steps as the shorter one has items.
-template <class A, class B, class Out, class Less>
-IMPEL_HOST_DEVICE void merge_inwards(A a, index a_length, B b, index b_length, Out out, Less& less) {
-  while (a_length > 0 && b_length > 0) {
-    const index steps = serial::smaller(a_length, b_length);
-    A a_front = a, a_back = a + a_length;
-    B b_front = b, b_back = b + b_length;
-    Out out_back = out + (a_length + b_length);
-    for (index step = 0; step < steps; ++step) {
-      const bool b_is_first = static_cast<bool>(less(*b_front, *a_front));
-      serial::assign_either(b_is_first, a_front, b_front, out + step);
-      a_front += !b_is_first;
-      b_front += b_is_first;
+/// How many items of each range come before some point of their merge.
+struct cut {
+  index a, b;
+};
 
-      const bool a_is_last = static_cast<bool>(less(*(b_back - 1), *(a_back - 1)));
-      serial::assign_either(!a_is_last, a_back - 1, b_back - 1, --out_back);
-      a_back -= a_is_last;
-      b_back -= !a_is_last;
+/// The first position in `[low, high)` at which `holds` does, or `high`. It must hold from there on.
+template <class Predicate>
+IMPEL_HOST_DEVICE index first_where(index low, index high, Predicate holds) {
+  while (low < high) {
+    const index middle = low + (high - low) / 2;
+    if (holds(middle)) {
+      high = middle;
+    } else {
+      low = middle + 1;
     }
-    // If `less` is no ordering, as with NaNs, both ends may have taken one item and so lost another.
-    if (a_back - a_front < 0 || b_back - b_front < 0) break;
-    a = a_front, a_length = a_back - a_front;
-    b = b_front, b_length = b_back - b_front;
-    out += steps;
   }
-  if (a_length + b_length > 0) serial::merge_forwards<transfer::copy>(a, a_length, b, b_length, out, less);
+  return low;
 }
+
+/// The cut after the first `taken` items of the merge.
+template <class A, class B, class Less>
+IMPEL_HOST_DEVICE cut merge_path(A a, index a_length, B b, index b_length, index taken, Less& less) {
+  const index from_a = serial::first_where(serial::larger(taken - b_length, index{0}), serial::smaller(taken, a_length),
+                                           [&](index i) { return less(*(b + (taken - 1 - i)), *(a + i)); });
+  return {from_a, taken - from_a};
+}
+
+/// The items between two cuts, and where their merge begins in the output.
+struct window {
+  cut front, back;
+  index out;
+
+  /// How many items can be taken from each end without running off either range.
+  IMPEL_HOST_DEVICE index safe_steps() const { return serial::smaller(back.a - front.a, back.b - front.b); }
+  IMPEL_HOST_DEVICE index length() const { return back.a - front.a + back.b - front.b; }
+};
+
+/// Merges without branches. Each comparison then waits for the one before, so it keeps up to four going: at both ends
+/// of two windows.
+template <class A, class B, class Out, class Less>
+struct inward_merger {
+  A a;
+  B b;
+  Out out;
+  Less& less;
+
+  IMPEL_HOST_DEVICE void merge(window rest) const {
+    while (const index steps = rest.safe_steps()) {
+      window next = rest;
+      const Out front = out + rest.out, back = front + (rest.length() - 1);
+      for (index step = 0; step < steps; ++step) take_ends(next, front + step, back - step);
+      if (!commit(rest, next, steps)) break;
+    }
+    if (rest.length() == 0) return;
+    serial::merge_forwards<transfer::copy>(a + rest.front.a, rest.back.a - rest.front.a, b + rest.front.b,
+                                           rest.back.b - rest.front.b, out + rest.out, less);
+  }
+
+  IMPEL_HOST_DEVICE void merge(window left, window right) const {
+    while (const index steps = serial::smaller(left.safe_steps(), right.safe_steps())) {
+      window next_left = left, next_right = right;
+      const Out left_front = out + left.out, left_back = left_front + (left.length() - 1);
+      const Out right_front = out + right.out, right_back = right_front + (right.length() - 1);
+      for (index step = 0; step < steps; ++step) {
+        take_ends(next_left, left_front + step, left_back - step);
+        take_ends(next_right, right_front + step, right_back - step);
+      }
+      if (!commit(left, next_left, steps) || !commit(right, next_right, steps)) break;
+    }
+    if (left.length() > 0) merge(left);
+    if (right.length() > 0) merge(right);
+  }
+
+ private:
+  [[gnu::always_inline]] IMPEL_HOST_DEVICE void take_ends(window& rest, Out first, Out last) const {
+    const A a_first = a + rest.front.a, a_last = a + (rest.back.a - 1);
+    const B b_first = b + rest.front.b, b_last = b + (rest.back.b - 1);
+    const bool b_is_first = static_cast<bool>(less(*b_first, *a_first));
+    serial::assign_either(b_is_first, a_first, b_first, first);
+    rest.front.a += !b_is_first;
+    rest.front.b += b_is_first;
+    const bool a_is_last = static_cast<bool>(less(*b_last, *a_last));
+    serial::assign_either(!a_is_last, a_last, b_last, last);
+    rest.back.a -= a_is_last;
+    rest.back.b -= !a_is_last;
+  }
+
+  /// If `less` is no ordering, as with NaNs, both ends may have taken one item and so lost another.
+  IMPEL_HOST_DEVICE static bool commit(window& rest, window next, index steps) {
+    if (next.safe_steps() < 0) return false;
+    rest = {next.front, next.back, rest.out + steps};
+    return true;
+  }
+};
 
 template <transfer How, class A, class B, class Out, class Less>
 IMPEL_HOST_DEVICE void merge(A a, index a_length, B b, index b_length, Out out, Less& less) {
   if constexpr (branch_free<A, B, Out>) {
-    serial::merge_inwards(a, a_length, b, b_length, out, less);
+    const inward_merger<A, B, Out, Less> merger{a, b, out, less};
+    const index half = (a_length + b_length) / 2;
+    if (half < 256) return merger.merge({{0, 0}, {a_length, b_length}, 0});
+    const cut middle = serial::merge_path(a, a_length, b, b_length, half, less);
+    merger.merge({{0, 0}, middle, 0}, {middle, {a_length, b_length}, half});
   } else {
     serial::merge_forwards<How>(a, a_length, b, b_length, out, less);
   }
@@ -90,7 +160,12 @@ struct merge_step<Backend> {
   template <class Context, class A, class B, class Out, class Less>
   IMPEL_HOST_DEVICE static void run(const Context& /*context*/, A a, index a_length, B b, index b_length, Out out,
                                     Less less) {
-    serial::merge<serial::transfer::copy>(a, a_length, b, b_length, out, less);
+    // Branches win where the ranges interleave in a pattern, and in a short merge they cannot lose much.
+    if (a_length + b_length <= 2048) {
+      serial::merge_forwards<serial::transfer::copy>(a, a_length, b, b_length, out, less);
+    } else {
+      serial::merge<serial::transfer::copy>(a, a_length, b, b_length, out, less);
+    }
   }
 };
 

@@ -68,9 +68,9 @@ struct rows {
   }
 
   /// Asks for the cache lines of a row that is soon to be written, and that may lie past the end.
-  void prefetch(index i) const {
-    prefetch_item(keys, i);
-    prefetch_item(values, i);
+  [[gnu::always_inline]] void prefetch(index i) const {
+    serial::prefetch_for_write(keys, i);
+    serial::prefetch_for_write(values, i);
   }
 
  private:
@@ -79,14 +79,6 @@ struct rows {
       return detail::moved(*(values + i));
     } else {
       return {};
-    }
-  }
-
-  template <class Column>
-  static void prefetch_item([[maybe_unused]] const Column& column, [[maybe_unused]] index i) {
-    if constexpr (std::is_pointer_v<Column>) {
-      const auto address = reinterpret_cast<std::uintptr_t>(column) + static_cast<std::size_t>(i) * sizeof(*column);
-      __builtin_prefetch(reinterpret_cast<const void*>(address), 1);  // NOLINT(performance-no-int-to-ptr)
     }
   }
 };

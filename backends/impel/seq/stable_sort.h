@@ -57,7 +57,16 @@ IMPEL_HOST_DEVICE void merge_runs(From a, index a_length, From b, index b_length
 /// Merges each two neighbouring runs of `width` items.
 template <class From, class To, class Less>
 IMPEL_HOST_DEVICE void merge_pass(From from, To to, index n, index width, Less& less) {
-  for (index begin = 0; begin < n; begin += 2 * width) {
+  index begin = 0;
+  if constexpr (branch_free<From, From, To>) {
+    // Short runs are not worth cutting in two, so two pairs of them are merged side by side.
+    const inward_merger<From, From, To, Less> merger{from, from, to, less};
+    for (; width <= 256 && begin + 4 * width <= n; begin += 4 * width) {
+      const index second = begin + width, third = second + width, fourth = third + width;
+      merger.merge({{begin, second}, {second, third}, begin}, {{third, fourth}, {fourth, fourth + width}, third});
+    }
+  }
+  for (; begin < n; begin += 2 * width) {
     const index middle = serial::smaller(begin + width, n), end = serial::smaller(middle + width, n);
     serial::merge_runs(from + begin, middle - begin, from + middle, end - middle, to + begin, less);
   }
