@@ -189,11 +189,13 @@ struct std::tuple_element<Position, impel::detail::proxy_tuple<Refs...>>
     : impel::tuple_element<Position, impel::tuple<Refs...>> {};
 
 #if IMPEL_HAS_LIBCUDACXX
+namespace cuda::std {
 template <class... Refs>
-struct cuda::std::tuple_size<impel::detail::proxy_tuple<Refs...>> : impel::tuple_size<impel::tuple<Refs...>> {};
+struct tuple_size<impel::detail::proxy_tuple<Refs...>> : impel::tuple_size<impel::tuple<Refs...>> {};
 template <std::size_t Position, class... Refs>
-struct cuda::std::tuple_element<Position, impel::detail::proxy_tuple<Refs...>>
+struct tuple_element<Position, impel::detail::proxy_tuple<Refs...>>
     : impel::tuple_element<Position, impel::tuple<Refs...>> {};
+}  // namespace cuda::std
 #endif
 
 // The common reference of a proxy and a tuple, or of two proxies, is the proxy of their elements' common references.
