@@ -1,0 +1,88 @@
+// Writes the difference between each item and the one before it.
+#pragma once
+
+#include <impel/copy.h>
+#include <impel/detail/writer.h>
+#include <impel/steps/scan.h>
+
+IMPEL_SHARED_CODE_BEGIN
+namespace impel::detail {
+
+/// The last two of some neighbouring items. A scan of these carries each item to its successor before it is
+/// overwritten.
+template <class T>
+struct last_two {
+  T previous, last;
+  bool has_previous;
+};
+
+template <class T>
+struct as_last_two {
+  IMPEL_HOST_DEVICE last_two<T> operator()(const T& item) const { return {item, item, false}; }
+};
+
+struct keep_last_two {
+  template <class T>
+  IMPEL_HOST_DEVICE last_two<T> operator()(const last_two<T>& left, const last_two<T>& right) const {
+    return {right.has_previous ? right.previous : left.last, right.last, true};
+  }
+};
+
+struct write_difference {
+  template <class Op, class Out, class T>
+  IMPEL_HOST_DEVICE void operator()(const Op& op, Out out, const last_two<T>& items) const {
+    if (items.has_previous) {
+      *out = op(items.last, items.previous);
+    } else {
+      *out = items.last;
+    }
+  }
+};
+
+inline namespace IMPEL_BUILD {
+
+template <class Policy, class In, class Length, class Out, class Op>
+IMPEL_HOST_DEVICE void differences_in_place(const Policy& policy, In in, Length n, Out out, Op op) {
+  using T = value_t<In>;
+  steps::scan(policy, detail::mapped(as_last_two<T>{}, in), n,
+              detail::writer<last_two<T>>(detail::bind_front(write_difference{}, op), out), inclusive<last_two<T>>{},
+              keep_last_two{});
+}
+
+/// The faster way, for an output that does not overlap the input.
+template <class Policy, class In, class Out, class Op>
+IMPEL_HOST_DEVICE void differences_apart(const Policy& policy, In in, index n, Out out, Op op) {
+  if (n == 0) return;
+  steps::transform(detail::context_of(policy), in, index{1}, out);
+  steps::transform(policy, detail::mapped(op, detail::advanced(in, 1), in), n - 1, detail::advanced(out, 1));
+}
+
+}  // namespace IMPEL_BUILD
+
+}  // namespace impel::detail
+
+namespace impel::inline IMPEL_BUILD {
+
+/// Does `out[0] = first[0]` and `out[i] = op(first[i], first[i - 1])`, and returns the end of the output. That may be
+/// the same range as the input, except under a standard policy.
+template <policy Policy, class In, detail::end_of<In> End, class Out, class Op = minus<>>
+IMPEL_HOST_DEVICE auto adjacent_difference(Policy&& policy, In first, End last, Out out, Op op = {}) {
+  const auto n = detail::length_of(first, last);
+  constexpr bool known_length = std::is_same_v<In, End>;
+  if constexpr (known_length && detail::follows_standard<Policy>) {
+    detail::differences_apart(policy, first, n, out, op);
+  } else if constexpr (known_length && detail::contiguous<In> && detail::contiguous<Out>) {
+    if (static_cast<const void*>(detail::address_of(first)) == detail::address_of(out)) {
+      detail::differences_in_place(policy, first, n, out, op);
+    } else {
+      detail::differences_apart(policy, first, n, out, op);
+    }
+  } else {
+    detail::differences_in_place(policy, first, n, out, op);
+  }
+  return detail::advanced(out, n);
+}
+IMPEL_POLICY_IS_OPTIONAL(adjacent_difference)
+
+}  // namespace impel::inline IMPEL_BUILD
+IMPEL_SHARED_CODE_END

@@ -1,0 +1,185 @@
+// Finds extreme items by a reduction in which they compete two at a time.
+#pragma once
+
+#include <impel/detail/algorithm.h>
+#include <impel/detail/finish.h>
+#include <impel/steps/reduce.h>
+
+IMPEL_SHARED_CODE_BEGIN
+namespace impel::detail {
+
+enum class extreme { first_smallest, first_largest, last_largest };
+
+/// The position of the entrant that stands for no item. It never wins, and no comparison sees it.
+inline constexpr index no_entrant = -1;
+
+/// An item that is cheap to copy travels with its position, so that it is read only once.
+template <class T>
+struct copied_entrant {
+  T item;
+  index position;
+
+  template <class Item>
+  IMPEL_HOST_DEVICE static copied_entrant of(Item&& item, index position) {
+    return {static_cast<T>(static_cast<Item&&>(item)), position};
+  }
+  template <class It>
+  IMPEL_HOST_DEVICE T& read(const It& /*first*/) {
+    return item;
+  }
+  IMPEL_HOST_DEVICE static copied_entrant none() { return {T(), no_entrant}; }
+};
+
+/// Any other item stays where it is.
+struct placed_entrant {
+  index position;
+
+  template <class Item>
+  IMPEL_HOST_DEVICE static placed_entrant of(Item&& /*item*/, index position) {
+    return {position};
+  }
+  template <class It>
+  IMPEL_HOST_DEVICE decltype(auto) read(const It& first) const {
+    return *detail::advanced(first, position);
+  }
+  IMPEL_HOST_DEVICE static placed_entrant none() { return {no_entrant}; }
+};
+
+template <class T>
+using entrant_t =
+    std::conditional_t<std::is_trivially_copy_constructible_v<T> && std::is_trivially_destructible_v<T> &&
+                           std::is_default_constructible_v<T> && std::is_copy_assignable_v<T> && sizeof(T) <= 32,
+                       copied_entrant<T>, placed_entrant>;
+
+/// Whether an item beats one that comes before it.
+template <extreme Wanted, class Less, class Earlier, class Later>
+IMPEL_HOST_DEVICE bool displaces(const Less& less, Earlier&& earlier, Later&& later) {
+  if constexpr (Wanted == extreme::first_smallest) {
+    return static_cast<bool>(less(later, earlier));
+  } else if constexpr (Wanted == extreme::first_largest) {
+    return static_cast<bool>(less(earlier, later));
+  } else {
+    return !static_cast<bool>(less(later, earlier));
+  }
+}
+
+/// The contest for one extreme item, whose result is its position. An empty range gives position zero, its end.
+template <class Entrant, extreme Wanted>
+struct single_contest {
+  using state = Entrant;
+  using result = index;
+
+  IMPEL_HOST_DEVICE static state start() { return Entrant::none(); }
+
+  template <class Item>
+  IMPEL_HOST_DEVICE static state enter(Item&& item, index position) {
+    return Entrant::of(static_cast<Item&&>(item), position);
+  }
+
+  template <class It, class Less>
+  IMPEL_HOST_DEVICE static state play(const It& first, const Less& less, state a, state b) {
+    state earlier = a.position < b.position ? a : b, later = a.position < b.position ? b : a;
+    return earlier.position == no_entrant || detail::displaces<Wanted>(less, earlier.read(first), later.read(first))
+               ? later
+               : earlier;
+  }
+
+  IMPEL_HOST_DEVICE result operator()(const state& winner) const {
+    return winner.position == no_entrant ? 0 : winner.position;
+  }
+
+  /// The whole contest as one loop, for iterators that cannot jump to a position.
+  template <class It, class Less>
+  IMPEL_HOST_DEVICE static result walk(It item, index n, const Less& less) {
+    It best = item;
+    index position = 0;
+    for (index i = 1; i < n; ++i) {
+      if (detail::displaces<Wanted>(less, *best, *++item)) {
+        best = item;
+        position = i;
+      }
+    }
+    return position;
+  }
+};
+
+/// Two contests in one pass.
+template <class First, class Second>
+struct double_contest {
+  struct state {
+    typename First::state first;
+    typename Second::state second;
+  };
+  using result = index_pair;
+
+  IMPEL_HOST_DEVICE static state start() { return {First::start(), Second::start()}; }
+
+  template <class Item>
+  IMPEL_HOST_DEVICE static state enter(Item&& item, index position) {
+    return {First::enter(item, position), Second::enter(item, position)};
+  }
+
+  template <class It, class Less>
+  IMPEL_HOST_DEVICE static state play(const It& first, const Less& less, const state& a, const state& b) {
+    return {First::play(first, less, a.first, b.first), Second::play(first, less, a.second, b.second)};
+  }
+
+  IMPEL_HOST_DEVICE result operator()(const state& winners) const {
+    return {First{}(winners.first), Second{}(winners.second)};
+  }
+
+  template <class It, class Less>
+  IMPEL_HOST_DEVICE static result walk(It item, index n, const Less& less) {
+    return {First::walk(item, n, less), Second::walk(item, n, less)};
+  }
+};
+
+template <class Contest>
+struct enter_contest {
+  template <class Item>
+  IMPEL_HOST_DEVICE typename Contest::state operator()(Item&& item, index position) const {
+    return Contest::enter(static_cast<Item&&>(item), position);
+  }
+};
+
+template <class Contest, class It, class Less>
+struct play_contest {
+  using is_commutative = void;  // Positions settle ties.
+  using state = typename Contest::state;
+
+  It first;
+  Less less;
+
+  IMPEL_HOST_DEVICE state operator()(const state& a, const state& b) const { return Contest::play(first, less, a, b); }
+};
+
+template <class Contest, class It, class Less>
+IMPEL_HOST_DEVICE play_contest<Contest, It, callable_t<Less>> playing(It first, Less less) {
+  return {first, detail::as_callable(less)};
+}
+
+template <class Contest, class It, class Less, class Map>
+IMPEL_HOST_DEVICE auto rebuild(const play_contest<Contest, It, Less>& whole, Map& map) {
+  return detail::playing<Contest>(map.aside(whole.first), map.function(whole.less));
+}
+
+template <class It, extreme Wanted>
+using contest_for = single_contest<entrant_t<value_t<It>>, Wanted>;
+
+inline namespace IMPEL_BUILD {
+
+/// Finishes with the result of `Contest` among `n` items.
+template <class Contest, class Policy, class It, class Length, class Less, class Finish>
+IMPEL_HOST_DEVICE auto hold_contest(const Policy& policy, It first, Length n, Less less, Finish finish) {
+  if constexpr (random_access<It>) {
+    return steps::reduce(policy, detail::mapped(enter_contest<Contest>{}, first, positions()), n, Contest::start(),
+                         detail::playing<Contest>(first, less), detail::chained(Contest{}, finish));
+  } else {
+    return detail::deliver(policy, Contest::walk(first, detail::count_of(n), detail::as_callable(less)), finish);
+  }
+}
+
+}  // namespace IMPEL_BUILD
+
+}  // namespace impel::detail
+IMPEL_SHARED_CODE_END

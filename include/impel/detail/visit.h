@@ -1,0 +1,45 @@
+// Calls a functor on the items of several ranges, for its effects.
+#pragma once
+
+#include <impel/detail/algorithm.h>
+#include <impel/iterator/discard_iterator.h>
+#include <impel/steps/transform.h>
+
+IMPEL_SHARED_CODE_BEGIN
+namespace impel::detail {
+
+struct call_for_effect {
+  template <class F, class... Items>
+  IMPEL_HOST_DEVICE bool operator()(const F& f, Items&&... items) const {
+    static_cast<void>(f(static_cast<Items&&>(items)...));
+    return true;
+  }
+};
+
+struct assign_if_flagged {
+  template <class Op, class Target, class... Items>
+  IMPEL_HOST_DEVICE void operator()(const Op& op, Target&& target, bool flag, Items&&... items) const {
+    if (flag) static_cast<Target&&>(target) = op(static_cast<Items&&>(items)...);
+  }
+};
+
+inline namespace IMPEL_BUILD {
+
+/// Calls `f(its[i]...)` once for each `i`. As a transform, unlike a loop over indices, it shows the backend its ranges.
+template <class Policy, class Length, class F, class... Its>
+IMPEL_HOST_DEVICE void visit_items(const Policy& policy, Length n, F f, Its... its) {
+  steps::transform(policy, detail::mapped(detail::bind_front(call_for_effect{}, std::move(f)), its...), n,
+                   discard_iterator<>());
+}
+
+/// Does `out[i] = op(ins[i]...)` where `flags[i]` is true. Returns the end of the output.
+template <class Policy, class Flags, class Length, class Out, class Op, class... Ins>
+IMPEL_HOST_DEVICE auto assign_where(const Policy& policy, Flags flags, Length n, Out out, Op op, Ins... ins) {
+  detail::visit_items(policy, n, detail::bind_front(assign_if_flagged{}, std::move(op)), out, flags, ins...);
+  return detail::advanced(out, n);
+}
+
+}  // namespace IMPEL_BUILD
+
+}  // namespace impel::detail
+IMPEL_SHARED_CODE_END

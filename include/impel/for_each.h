@@ -1,0 +1,27 @@
+// Calls a functor on every item of a range.
+#pragma once
+
+#include <impel/detail/visit.h>
+
+IMPEL_SHARED_CODE_BEGIN
+namespace impel::inline IMPEL_BUILD {
+
+/// Calls `f(item)` once for each item, which it may change. Returns `last`, or nothing under a standard policy.
+template <policy Policy, class It, detail::end_of<It> End, class F>
+IMPEL_HOST_DEVICE auto for_each(Policy&& policy, It first, End last, F f) {
+  detail::visit_items(policy, detail::length_of(first, last), f, first);
+  if constexpr (!detail::follows_standard<Policy>) return last;
+}
+IMPEL_POLICY_IS_OPTIONAL(for_each)
+
+/// Calls `f(item)` once for each of `count` items, and returns their end.
+template <policy Policy, class It, class Size, class F>
+IMPEL_HOST_DEVICE It for_each_n(Policy&& policy, It first, Size count, F f) {
+  const detail::index n = detail::length_from(count);
+  detail::visit_items(policy, n, f, first);
+  return detail::advanced(first, n);
+}
+IMPEL_POLICY_IS_OPTIONAL(for_each_n)
+
+}  // namespace impel::inline IMPEL_BUILD
+IMPEL_SHARED_CODE_END

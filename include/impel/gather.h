@@ -1,0 +1,42 @@
+// Copies items from the positions that a map lists.
+#pragma once
+
+#include <impel/detail/visit.h>
+
+IMPEL_SHARED_CODE_BEGIN
+namespace impel::detail {
+
+struct gather_item {
+  template <class In, class Position>
+  IMPEL_HOST_DEVICE reference_t<In> operator()(In in, const Position& position) const {
+    return *detail::advanced(in, static_cast<index>(position));
+  }
+};
+
+}  // namespace impel::detail
+
+namespace impel::inline IMPEL_BUILD {
+
+/// Does `out[i] = in[map_first[i]]`, and returns the end of the output, which must overlap no input.
+template <policy Policy, class Map, detail::end_of<Map> End, class In, class Out>
+  requires detail::random_access<In>
+IMPEL_HOST_DEVICE auto gather(Policy&& policy, Map map_first, End map_last, In in, Out out) {
+  const auto n = detail::length_of(map_first, map_last);
+  steps::transform(policy, detail::mapped(detail::bind_front(detail::gather_item{}, in), map_first), n, out);
+  return detail::advanced(out, n);
+}
+IMPEL_POLICY_IS_OPTIONAL(gather)
+
+/// `gather` where `pred(stencil[i])` holds. Elsewhere the map need not hold a valid position.
+template <policy Policy, class Map, detail::end_of<Map> End, class Stencil, class In, class Out,
+          class Pred = identity<>>
+  requires detail::random_access<In>
+IMPEL_HOST_DEVICE auto gather_if(Policy&& policy, Map map_first, End map_last, Stencil stencil, In in, Out out,
+                                 Pred pred = {}) {
+  return detail::assign_where(policy, detail::flags_where(pred, stencil), detail::length_of(map_first, map_last), out,
+                              detail::bind_front(detail::gather_item{}, in), map_first);
+}
+IMPEL_POLICY_IS_OPTIONAL(gather_if)
+
+}  // namespace impel::inline IMPEL_BUILD
+IMPEL_SHARED_CODE_END

@@ -1,0 +1,20 @@
+// Sums the products of the items of two ranges.
+#pragma once
+
+#include <impel/transform_reduce.h>
+
+IMPEL_SHARED_CODE_BEGIN
+namespace impel::inline IMPEL_BUILD {
+
+/// Returns the fold by `op` of `init` and each `product(first1[i], first2[i])`, in the type of `init`. Unlike the
+/// standard's, a parallel run regroups the operands, so `op` must be associative.
+template <policy Policy, class It1, detail::end_of<It1> End, class It2, class T, class Op = plus<>,
+          class Product = multiplies<>>
+IMPEL_HOST_DEVICE auto inner_product(Policy&& policy, It1 first1, End last1, It2 first2, T init, Op op = {},
+                                     Product product = {}) {
+  return impel::transform_reduce(policy, first1, last1, first2, std::move(init), op, product);
+}
+IMPEL_POLICY_IS_OPTIONAL(inner_product)
+
+}  // namespace impel::inline IMPEL_BUILD
+IMPEL_SHARED_CODE_END

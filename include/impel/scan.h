@@ -1,0 +1,120 @@
+// Writes the running folds of a range, or of each run of equal keys in it. `op` must be associative, but need not
+// commute. Each scan returns the end of its output, which may be the same range as an input.
+#pragma once
+
+#include <impel/detail/algorithm.h>
+#include <impel/detail/argument_order.h>
+#include <impel/detail/runs.h>
+#include <impel/detail/writer.h>
+#include <impel/steps/scan.h>
+
+IMPEL_SHARED_CODE_BEGIN
+namespace impel::detail {
+
+/// Makes the item of an exclusive scan by key. A run's last value adds to no output, so the next run's `init` stands
+/// in.
+template <class T>
+struct as_run_sum_or_init {
+  T init;
+
+  template <class Value>
+  IMPEL_HOST_DEVICE run_sum<T> operator()(Value&& value, bool ends) const {
+    return {ends ? init : static_cast<T>(static_cast<Value&&>(value)), ends, false};
+  }
+};
+
+struct write_sum {
+  template <class Out, class T>
+  IMPEL_HOST_DEVICE void operator()(Out out, const run_sum<T>& item) const {
+    *out = item.sum;
+  }
+};
+
+inline namespace IMPEL_BUILD {
+
+template <class Policy, class In, class Length, class Out, class Start, class Op>
+IMPEL_HOST_DEVICE auto scan_items(const Policy& policy, In in, Length n, Out out, Start start, Op op) {
+  steps::scan(policy, in, n, out, start, op);
+  return detail::advanced(out, n);
+}
+
+/// An inclusive scan from `init` in Thrust's order of arguments, for which Thrust sums in the type that `op` returns.
+template <class Item, class Policy, class In, class Length, class Out, class Init, class Op>
+IMPEL_HOST_DEVICE auto scan_from_as_thrust(const Policy& policy, In in, Length n, Out out, Init init, Op op) {
+  if constexpr (follows_standard<Policy>) {
+    return detail::scan_items(policy, in, n, out, inclusive_from<Init>{init}, op);
+  } else {
+    using T = std::remove_cvref_t<result_t<Op, Init&, Item&>>;
+    return detail::scan_items(policy, in, n, out, inclusive_from<T>{static_cast<T>(init)}, op);
+  }
+}
+
+/// Scans what `make_item` makes of each value and of whether it ends its run.
+template <class Policy, class Keys, class End, class Values, class Out, class Equal, class Op, class Make, class Start>
+IMPEL_HOST_DEVICE auto scan_runs(const Policy& policy, Keys keys, End keys_last, Values values, Out out, Equal equal,
+                                 Op op, Make make_item, Start start) {
+  const auto n = detail::length_of(keys, keys_last);
+  steps::scan(policy, detail::mapped(make_item, values, detail::run_ends(keys, n, equal)), n,
+              detail::writer<typename Start::value_type>(write_sum{}, out), start,
+              detail::bind_front(add_within_run{}, op));
+  return detail::advanced(out, n);
+}
+
+}  // namespace IMPEL_BUILD
+
+}  // namespace impel::detail
+
+namespace impel::inline IMPEL_BUILD {
+
+/// Writes to `out[i]` the fold of the items up to and including the i-th, in the items' type.
+template <policy Policy, class In, detail::end_of<In> End, class Out, class Op = plus<>>
+IMPEL_HOST_DEVICE auto inclusive_scan(Policy&& policy, In first, End last, Out out, Op op = {}) {
+  return detail::scan_items(policy, first, detail::length_of(first, last), out,
+                            detail::inclusive<detail::value_t<In>>{}, op);
+}
+
+/// `inclusive_scan` from an initial value. The last two arguments are `(init, op)` as in Thrust, which sums in the type
+/// that `op` returns, or `(op, init)` as in the standard. That order, or a standard policy, sums in the type of `init`.
+template <policy Policy, class In, detail::end_of<In> End, class Out, class A, class B>
+IMPEL_HOST_DEVICE auto inclusive_scan(Policy&& policy, In first, End last, Out out, A a, B b) {
+  const auto n = detail::length_of(first, last);
+  if constexpr (detail::in_standard_order<Policy, detail::value_t<In>, A, B>) {
+    return detail::scan_items(policy, first, n, out, detail::inclusive_from<B>{b}, a);
+  } else {
+    return detail::scan_from_as_thrust<detail::value_t<In>>(policy, first, n, out, a, b);
+  }
+}
+IMPEL_POLICY_IS_OPTIONAL(inclusive_scan)
+
+/// Writes to `out[i]` the fold of `init` and the items before the i-th, in the type of `init`.
+template <policy Policy, class In, detail::end_of<In> End, class Out, class T = detail::value_t<In>, class Op = plus<>>
+IMPEL_HOST_DEVICE auto exclusive_scan(Policy&& policy, In first, End last, Out out, T init = T(), Op op = {}) {
+  return detail::scan_items(policy, first, detail::length_of(first, last), out,
+                            detail::exclusive_from<T>{std::move(init)}, op);
+}
+IMPEL_POLICY_IS_OPTIONAL(exclusive_scan)
+
+/// An `inclusive_scan` of the values of each run of keys whose neighbours are `equal`.
+template <policy Policy, class Keys, detail::end_of<Keys> End, class Values, class Out, class Equal = equal_to<>,
+          class Op = plus<>>
+IMPEL_HOST_DEVICE auto inclusive_scan_by_key(Policy&& policy, Keys keys_first, End keys_last, Values values_first,
+                                             Out out, Equal equal = {}, Op op = {}) {
+  using T = detail::value_t<Values>;
+  return detail::scan_runs(policy, keys_first, keys_last, values_first, out, equal, op, detail::as_run_sum<T>{},
+                           detail::inclusive<detail::run_sum<T>>{});
+}
+IMPEL_POLICY_IS_OPTIONAL(inclusive_scan_by_key)
+
+/// An `exclusive_scan` from `init` of the values of each run of keys whose neighbours are `equal`.
+template <policy Policy, class Keys, detail::end_of<Keys> End, class Values, class Out,
+          class T = detail::value_t<Values>, class Equal = equal_to<>, class Op = plus<>>
+IMPEL_HOST_DEVICE auto exclusive_scan_by_key(Policy&& policy, Keys keys_first, End keys_last, Values values_first,
+                                             Out out, T init = T(), Equal equal = {}, Op op = {}) {
+  return detail::scan_runs(policy, keys_first, keys_last, values_first, out, equal, op,
+                           detail::as_run_sum_or_init<T>{init},
+                           detail::exclusive_from<detail::run_sum<T>>{{init, true, false}});
+}
+IMPEL_POLICY_IS_OPTIONAL(exclusive_scan_by_key)
+
+}  // namespace impel::inline IMPEL_BUILD
+IMPEL_SHARED_CODE_END

@@ -1,0 +1,40 @@
+// Copies items to the positions that a map lists.
+#pragma once
+
+#include <impel/detail/visit.h>
+
+IMPEL_SHARED_CODE_BEGIN
+namespace impel::detail {
+
+struct scatter_item {
+  template <class Out, class Item, class Position>
+  IMPEL_HOST_DEVICE void operator()(Out out, Item&& item, const Position& position, bool wanted = true) const {
+    if (wanted) *detail::advanced(out, static_cast<index>(position)) = static_cast<Item&&>(item);
+  }
+};
+
+}  // namespace impel::detail
+
+namespace impel::inline IMPEL_BUILD {
+
+/// Does `out[map[i]] = first[i]`. The output must overlap no input. If a position is listed twice, either item may win.
+template <policy Policy, class In, detail::end_of<In> End, class Map, class Out>
+  requires detail::random_access<Out>
+IMPEL_HOST_DEVICE void scatter(Policy&& policy, In first, End last, Map map, Out out) {
+  detail::visit_items(policy, detail::length_of(first, last), detail::bind_front(detail::scatter_item{}, out), first,
+                      map);
+}
+IMPEL_POLICY_IS_OPTIONAL(scatter)
+
+/// `scatter` where `pred(stencil[i])` holds. Elsewhere the map need not hold a valid position.
+template <policy Policy, class In, detail::end_of<In> End, class Map, class Stencil, class Out, class Pred = identity<>>
+  requires detail::random_access<Out>
+IMPEL_HOST_DEVICE void scatter_if(Policy&& policy, In first, End last, Map map, Stencil stencil, Out out,
+                                  Pred pred = {}) {
+  detail::visit_items(policy, detail::length_of(first, last), detail::bind_front(detail::scatter_item{}, out), first,
+                      map, detail::flags_where(pred, stencil));
+}
+IMPEL_POLICY_IS_OPTIONAL(scatter_if)
+
+}  // namespace impel::inline IMPEL_BUILD
+IMPEL_SHARED_CODE_END

@@ -1,0 +1,31 @@
+// Exchanges two values, or the items of two ranges.
+#pragma once
+
+#include <impel/detail/utility.h>
+#include <impel/detail/visit.h>
+
+IMPEL_SHARED_CODE_BEGIN
+namespace impel::detail {
+
+struct swap_pair {
+  template <class A, class B>
+  IMPEL_HOST_DEVICE void operator()(A&& a, B&& b) const {
+    detail::swap_items(static_cast<A&&>(a), static_cast<B&&>(b));
+  }
+};
+
+}  // namespace impel::detail
+
+namespace impel::inline IMPEL_BUILD {
+
+/// Swaps each item with its counterpart in the second range, which must not overlap the first. Returns its end.
+template <policy Policy, class It1, detail::end_of<It1> End, class It2>
+IMPEL_HOST_DEVICE auto swap_ranges(Policy&& policy, It1 first1, End last1, It2 first2) {
+  const auto n = detail::length_of(first1, last1);
+  detail::visit_items(policy, n, detail::swap_pair{}, first1, first2);
+  return detail::advanced(first2, n);
+}
+IMPEL_POLICY_IS_OPTIONAL(swap_ranges)
+
+}  // namespace impel::inline IMPEL_BUILD
+IMPEL_SHARED_CODE_END

@@ -1,0 +1,55 @@
+// Scans a functor's results for the items of a range.
+#pragma once
+
+#include <impel/scan.h>
+
+namespace impel::detail {
+
+template <class Unary, class In>
+using transformed_t = std::remove_cvref_t<result_t<Unary, reference_t<In>>>;
+
+}  // namespace impel::detail
+
+IMPEL_SHARED_CODE_BEGIN
+namespace impel::inline IMPEL_BUILD {
+
+/// An `inclusive_scan` of `unary(item)`, in the type that `unary` returns. The last two arguments are `(op, unary)`
+/// under a standard policy, and `(unary, op)` under any other.
+template <policy Policy, class In, detail::end_of<In> End, class Out, class A, class B>
+IMPEL_HOST_DEVICE auto transform_inclusive_scan(Policy&& policy, In first, End last, Out out, A a, B b) {
+  if constexpr (detail::follows_standard<Policy>) {
+    return impel::transform_inclusive_scan(detail::context_of(policy), first, last, out, b, a);
+  } else {
+    return detail::scan_items(policy, detail::mapped(a, first), detail::length_of(first, last), out,
+                              detail::inclusive<detail::transformed_t<A, In>>{}, b);
+  }
+}
+
+/// An `inclusive_scan` of `unary(item)` from an initial value. The last three arguments are `(unary, init, op)` as in
+/// Thrust, or `(op, unary, init)` as in the standard.
+template <policy Policy, class In, detail::end_of<In> End, class Out, class A, class B, class C>
+IMPEL_HOST_DEVICE auto transform_inclusive_scan(Policy&& policy, In first, End last, Out out, A a, B b, C c) {
+  const auto n = detail::length_of(first, last);
+  if constexpr (detail::in_standard_order<Policy, detail::value_t<In>, B, C>) {
+    return detail::scan_items(policy, detail::mapped(b, first), n, out, detail::inclusive_from<C>{c}, a);
+  } else {
+    return detail::scan_from_as_thrust<detail::transformed_t<A, In>>(policy, detail::mapped(a, first), n, out, b, c);
+  }
+}
+IMPEL_POLICY_IS_OPTIONAL(transform_inclusive_scan)
+
+/// An `exclusive_scan` of `unary(item)`, in the type of `init`. The last three arguments are `(unary, init, op)` as in
+/// Thrust, or `(init, op, unary)` as in the standard.
+template <policy Policy, class In, detail::end_of<In> End, class Out, class A, class B, class C>
+IMPEL_HOST_DEVICE auto transform_exclusive_scan(Policy&& policy, In first, End last, Out out, A a, B b, C c) {
+  const auto n = detail::length_of(first, last);
+  if constexpr (detail::in_standard_order<Policy, detail::value_t<In>, B, A>) {
+    return detail::scan_items(policy, detail::mapped(c, first), n, out, detail::exclusive_from<A>{a}, b);
+  } else {
+    return detail::scan_items(policy, detail::mapped(a, first), n, out, detail::exclusive_from<B>{b}, c);
+  }
+}
+IMPEL_POLICY_IS_OPTIONAL(transform_exclusive_scan)
+
+}  // namespace impel::inline IMPEL_BUILD
+IMPEL_SHARED_CODE_END

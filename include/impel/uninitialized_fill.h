@@ -1,0 +1,67 @@
+// Constructs equal items in uninitialized memory. If a constructor throws in a sequential run, the items made so far
+// are destroyed.
+#pragma once
+
+#include <impel/detail/construct.h>
+#include <impel/detail/repeated.h>
+
+IMPEL_SHARED_CODE_BEGIN
+namespace impel::inline IMPEL_BUILD {
+
+/// Constructs `count` items from `value`, and returns their end.
+template <policy Policy, class It, class Size, class T>
+IMPEL_HOST_DEVICE It uninitialized_fill_n(Policy&& policy, It first, Size count, const T& value) {
+  const detail::index n = detail::length_from(count);
+  detail::construct_from(policy, detail::repeated<Policy>(value), n, first);
+  return detail::advanced(first, n);
+}
+IMPEL_POLICY_IS_OPTIONAL(uninitialized_fill_n)
+
+/// Constructs each item from `value`.
+template <policy Policy, class It, class T>
+IMPEL_HOST_DEVICE void uninitialized_fill(Policy&& policy, It first, It last, const T& value) {
+  impel::uninitialized_fill_n(policy, first, detail::length_of(first, last), value);
+}
+IMPEL_POLICY_IS_OPTIONAL(uninitialized_fill)
+
+/// Value-initializes `count` items, which makes numbers zero, and returns their end.
+template <policy Policy, class It, class Size>
+IMPEL_HOST_DEVICE It uninitialized_value_construct_n(Policy&& policy, It first, Size count) {
+  using T = detail::value_t<It>;
+  const detail::index n = detail::length_from(count);
+  if constexpr (std::is_scalar_v<T>) {
+    impel::uninitialized_fill_n(policy, first, n, T());
+  } else {
+    detail::construct_items(policy, n, detail::construct_in_place{}, first);
+  }
+  return detail::advanced(first, n);
+}
+IMPEL_POLICY_IS_OPTIONAL(uninitialized_value_construct_n)
+
+/// Value-initializes each item.
+template <policy Policy, class It>
+IMPEL_HOST_DEVICE void uninitialized_value_construct(Policy&& policy, It first, It last) {
+  impel::uninitialized_value_construct_n(policy, first, detail::length_of(first, last));
+}
+IMPEL_POLICY_IS_OPTIONAL(uninitialized_value_construct)
+
+/// Default-initializes `count` items, which leaves numbers as they are, and returns their end.
+template <policy Policy, class It, class Size>
+IMPEL_HOST_DEVICE It uninitialized_default_construct_n([[maybe_unused]] Policy&& policy, It first, Size count) {
+  const detail::index n = detail::length_from(count);
+  if constexpr (!std::is_trivially_default_constructible_v<detail::value_t<It>>) {
+    detail::construct_items(policy, n, detail::default_construct_in_place{}, first);
+  }
+  return detail::advanced(first, n);
+}
+IMPEL_POLICY_IS_OPTIONAL(uninitialized_default_construct_n)
+
+/// Default-initializes each item.
+template <policy Policy, class It>
+IMPEL_HOST_DEVICE void uninitialized_default_construct(Policy&& policy, It first, It last) {
+  impel::uninitialized_default_construct_n(policy, first, detail::length_of(first, last));
+}
+IMPEL_POLICY_IS_OPTIONAL(uninitialized_default_construct)
+
+}  // namespace impel::inline IMPEL_BUILD
+IMPEL_SHARED_CODE_END
