@@ -134,10 +134,12 @@ inline std::uint64_t bits_below(digit by, std::uint64_t bits) { return bits & ((
 /// The bits in which some key differs from `reference`.
 template <class Rows, class Bits>
 IMPEL_HOST_DEVICE Bits varying_bits(Rows source, index n, Bits reference) {
+  constexpr index block = 256;  // At -O2, GCC vectorizes only loops of a fixed length.
   Bits varying = 0;
-  const index whole = n & ~index{15};  // At -O2, GCC vectorizes only loops that leave no remainder.
-  for (index i = 0; i < whole; ++i) varying |= source.bits(i) ^ reference;
-  for (index i = whole; i < n; ++i) varying |= source.bits(i) ^ reference;
+  for (; n >= block; n -= block, source = source + block) {
+    for (index i = 0; i < block; ++i) varying |= source.bits(i) ^ reference;
+  }
+  for (index i = 0; i < n; ++i) varying |= source.bits(i) ^ reference;
   return varying;
 }
 
