@@ -1,0 +1,21 @@
+add_library(word_frequency_input OBJECT word_frequency/input.cpp)
+target_link_libraries(word_frequency_input PRIVATE impel_warnings)
+
+foreach(backend cpp omp tbb cuda)
+  if(NOT TARGET impel::${backend} AND NOT backend STREQUAL "cpp")
+    continue()
+  endif()
+  set(program word_frequency_${backend})
+  add_executable(${program} word_frequency/word_frequency.cu)
+  target_link_libraries(${program} PRIVATE word_frequency_input impel_warnings)
+  impel_target_device_system(${program} ${backend})
+
+  add_test(NAME ${program} COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/word_frequency/test" $<TARGET_FILE:${program}>)
+  set_tests_properties(${program} PROPERTIES SKIP_RETURN_CODE 77 LABELS ${backend} ENVIRONMENT OMP_WAIT_POLICY=passive)
+endforeach()
+
+add_executable(quickstart quickstart.cpp)
+target_link_libraries(quickstart PRIVATE impel_warnings)
+impel_target_device_system(quickstart CPP)
+add_test(NAME quickstart COMMAND quickstart)
+set_tests_properties(quickstart PROPERTIES PASS_REGULAR_EXPRESSION "^largest 9, sum 31\n$")

@@ -1,0 +1,99 @@
+#include "input.h"
+
+#include <cerrno>
+#include <charconv>
+#include <cstdio>
+#include <cstring>
+#include <filesystem>
+#include <memory>
+#include <string_view>
+
+namespace {
+
+using namespace std::string_view_literals;
+
+std::size_t parse_number(const std::string& option, const std::string& text) {
+  std::size_t number = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  if (error != std::errc() || *end != '\0') throw usage_error(option + " needs a whole number, not '" + text + "'");
+  return number;
+}
+
+/// The name of the encoding, if it is one in which every ASCII letter would count as a word.
+const char* wide_encoding(std::string_view text) {
+  if (text.starts_with("\xff\xfe\0\0"sv) || text.starts_with("\0\0\xfe\xff"sv)) return "UTF-32";
+  if (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff")) return "UTF-16";
+
+  // Without a byte-order mark, the sign is a zero in every other byte.
+  const std::string_view head = text.substr(0, 32);
+  for (std::size_t i = 1; i < head.size(); ++i) {
+    if ((head[i] == 0) == (head[i - 1] == 0)) return nullptr;
+  }
+  if (head.size() < 8) return nullptr;
+  return head[0] == 0 ? "UTF-16BE" : "UTF-16LE";
+}
+
+void append_file(const std::string& path, std::vector<unsigned char>& text) {
+  const auto close = [](std::FILE* file) { return file == stdin ? 0 : std::fclose(file); };
+  const std::unique_ptr<std::FILE, decltype(close)> file(path == "-" ? stdin : std::fopen(path.c_str(), "rb"));
+  if (!file) throw file_error(path);
+
+  const std::size_t start = text.size();
+  unsigned char block[1 << 16];
+  while (std::feof(file.get()) == 0) {
+    const std::size_t size = std::fread(block, 1, sizeof block, file.get());
+    if (std::ferror(file.get()) != 0) throw file_error(path);
+    text.insert(text.end(), block, block + size);
+  }
+  if (const char* encoding = wide_encoding({reinterpret_cast<const char*>(text.data()) + start, text.size() - start})) {
+    throw std::runtime_error(path + ": the text is " + encoding + "; convert it with iconv -f " + encoding +
+                             " -t UTF-8");
+  }
+}
+
+}  // namespace
+
+options parse_options(const std::vector<std::string>& arguments) {
+  options chosen;
+  bool only_files = false;
+  for (auto next = arguments.begin(); next != arguments.end();) {
+    const std::string& argument = *next++;
+    if (only_files || argument == "-" || !argument.starts_with('-')) {
+      chosen.files.push_back(argument);
+    } else if (argument == "--") {
+      only_files = true;
+    } else if (argument == "--help" || argument == "-h") {
+      chosen.help = true;
+    } else if (argument == "--top" || argument == "--hash-bits") {
+      if (next == arguments.end()) throw usage_error(argument + " needs a whole number");
+      (argument == "--top" ? chosen.top : chosen.hash_bits) = parse_number(argument, *next++);
+    } else {
+      throw usage_error("unknown option " + argument);
+    }
+  }
+  if (chosen.hash_bits > 32) throw usage_error("--hash-bits is at most 32");
+  if (chosen.files.empty() && !chosen.help) throw usage_error("no file given");
+  return chosen;
+}
+
+std::runtime_error file_error(const std::string& name) {
+  const std::string cause = std::strerror(errno);
+  return std::runtime_error(name + ": " + cause);
+}
+
+std::vector<unsigned char> read_files(const std::vector<std::string>& paths) {
+  std::size_t expected = 1 + paths.size();
+  for (const std::string& path : paths) {
+    std::error_code unknown;  // A pipe has no size, and other errors are reported by the read.
+    const auto size = std::filesystem::file_size(path, unknown);
+    if (!unknown) expected += size;
+  }
+
+  std::vector<unsigned char> text{0};
+  text.reserve(expected);
+  for (const std::string& path : paths) {
+    append_file(path, text);
+    text.push_back(0);
+  }
+  return text;
+}
