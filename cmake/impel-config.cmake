@@ -1,0 +1,27 @@
+# find_package(impel [COMPONENTS cuda omp tbb]). With no component named, it offers every backend that it can.
+
+include("${CMAKE_CURRENT_LIST_DIR}/impel-targets.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/impel-backends.cmake")
+_impel_require_cuda_20(impel::impel)
+
+set(_impel_components ${impel_FIND_COMPONENTS})
+if(NOT _impel_components)
+  set(_impel_components cuda omp tbb)
+endif()
+
+foreach(_impel_component IN LISTS _impel_components)
+  if(COMMAND _impel_find_${_impel_component})
+    cmake_language(CALL _impel_find_${_impel_component})
+  endif()
+  if(TARGET impel::${_impel_component})
+    set(impel_${_impel_component}_FOUND TRUE)
+  else()
+    set(impel_${_impel_component}_FOUND FALSE)
+    if(impel_FIND_REQUIRED_${_impel_component})
+      set(impel_FOUND FALSE)
+      string(APPEND impel_NOT_FOUND_MESSAGE "The component '${_impel_component}' is not available. "
+        "The components are cuda (needs the CUDA Toolkit), omp (needs OpenMP) and tbb (needs oneTBB).\n")
+    endif()
+  endif()
+endforeach()
+unset(_impel_components)

@@ -1,0 +1,8 @@
+if(IMPEL_FULL_TESTS)
+  add_suite(cuda cuda/*.cu peer/*.cu)
+else()
+  add_suite(cuda cuda/*.cu)
+endif()
+impel_target_device_system(tests_cuda CUDA)
+target_compile_options(tests_cuda PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:--extended-lambda>)
+target_compile_definitions(tests_cuda PRIVATE IMPEL_TEST_NEEDS_GPU)

@@ -1,0 +1,26 @@
+# A project that uses impel.
+cmake_minimum_required(VERSION 3.25)
+project(consumer LANGUAGES CXX)
+enable_testing()
+
+if(CMAKE_CUDA_COMPILER)
+  enable_language(CUDA)
+  set(cuda cuda)
+endif()
+
+if(IMPEL_CHECKOUT)
+  add_subdirectory("${IMPEL_CHECKOUT}" impel)
+else()
+  find_package(impel QUIET COMPONENTS no_such_backend)
+  if(impel_FOUND)
+    message(FATAL_ERROR "An unknown component was accepted")
+  endif()
+  find_package(impel 0.1 REQUIRED COMPONENTS omp tbb ${cuda})
+endif()
+
+foreach(system omp tbb ${cuda})
+  add_executable(consumer_${system} main.cpp sum.cu)
+  impel_target_device_system(consumer_${system} ${system})
+endforeach()
+add_test(NAME omp COMMAND consumer_omp)
+add_test(NAME tbb COMMAND consumer_tbb)

@@ -1,0 +1,5 @@
+#include "sum.h"
+
+#include <impel/reduce.h>
+
+int sum(const impel::device_vector<int>& items) { return impel::reduce(items.begin(), items.end()); }
