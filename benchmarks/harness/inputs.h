@@ -1,0 +1,57 @@
+// Inputs and checksums as functions of an item's position, so that any machine can make them in parallel.
+#pragma once
+
+#include "case.h"
+
+namespace bench {
+
+BENCH_HOST_DEVICE inline u64 mix(u64 x) {
+  x = (x + 1) * 0x9e3779b97f4a7c15;
+  x = (x ^ (x >> 30)) * 0xbf58476d1ce4e5b9;
+  x = (x ^ (x >> 27)) * 0x94d049bb133111eb;
+  return x ^ (x >> 31);
+}
+
+/// An array of unsigned integers or of records.
+struct items {
+  void* address;
+  u64 count;
+  std::size_t item_size;
+
+  BENCH_HOST_DEVICE void store(u64 i, u64 value) const {
+    switch (item_size) {
+      case 1: static_cast<u8*>(address)[i] = static_cast<u8>(value); break;
+      case 4: static_cast<u32*>(address)[i] = static_cast<u32>(value); break;
+      case 8: static_cast<u64*>(address)[i] = value; break;
+      default: static_cast<record*>(address)[i] = {value, value == 0 ? 0 : i};
+    }
+  }
+
+  /// The item's term in a checksum, which depends on its position too.
+  BENCH_HOST_DEVICE u64 digest(u64 i) const {
+    switch (item_size) {
+      case 1: return mix(mix(i) + static_cast<u8*>(address)[i]);
+      case 4: return mix(mix(i) + static_cast<u32*>(address)[i]);
+      case 8: return mix(mix(i) + static_cast<u64*>(address)[i]);
+      default: return mix(mix(i + static_cast<record*>(address)[i].key) + static_cast<record*>(address)[i].payload);
+    }
+  }
+};
+
+BENCH_HOST_DEVICE inline u64 input_item(pattern kind, u64 seed, u64 i, u64 n) {
+  constexpr u64 prime = 2'654'435'761;
+  const u64 random = mix((seed << 40) + i);
+  switch (kind) {
+    case pattern::zeros: return 0;
+    case pattern::sorted: return 4 * i + random % 4;
+    case pattern::sorted_halves: return 4 * (i < n / 2 ? i : i - n / 2) + random % 4;
+    case pattern::descending: return 4 * (n - i) + random % 4;
+    case pattern::runs_of_16: return i / 16;
+    case pattern::zero_in_middle: return i == n / 2 ? 0 : random | 1;
+    case pattern::queries: return random % (4 * n);
+    case pattern::permutation: return i * prime % n;
+    default: return random;
+  }
+}
+
+}  // namespace bench

@@ -1,0 +1,134 @@
+#include <new>
+#include <stdexcept>
+
+#include "machine.h"
+
+namespace bench {
+namespace {
+
+constexpr unsigned threads = 256, blocks = 2048;
+
+void check(cudaError_t status) {
+  if (status != cudaSuccess) throw std::runtime_error(std::string("CUDA: ") + cudaGetErrorString(status));
+}
+
+void finish() {
+  check(cudaGetLastError());
+  check(cudaStreamSynchronize(nullptr));
+}
+
+__device__ u64 thread_index() { return u64{blockIdx.x} * threads + threadIdx.x; }
+constexpr u64 grid_size = u64{blocks} * threads;
+
+__global__ void generate_items(items array, pattern kind, u64 seed) {
+  for (u64 i = thread_index(); i < array.count; i += grid_size) array.store(i, input_item(kind, seed, i, array.count));
+}
+
+__global__ void add_digests(items array, unsigned long long* total) {
+  unsigned long long sum = 0;
+  for (u64 i = thread_index(); i < array.count; i += grid_size) sum += array.digest(i);
+  for (unsigned lanes = 16; lanes > 0; lanes /= 2) sum += __shfl_down_sync(~0U, sum, lanes);
+  if (threadIdx.x % 32 == 0) atomicAdd(total, sum);
+}
+
+constexpr unsigned loads_per_thread = 4;
+
+__global__ void read_words(const uint4* words, unsigned long long* rarely_written) {
+  const uint4* mine = words + u64{blockIdx.x} * threads * loads_per_thread + threadIdx.x;
+  unsigned bits = 0;
+  for (u64 k = 0; k < loads_per_thread; ++k) {
+    const uint4 word = mine[k * threads];
+    bits ^= word.x ^ word.y ^ word.z ^ word.w;
+  }
+  if (bits == 0x12345678) *rarely_written = 1;
+}
+
+__global__ void do_nothing() {}
+
+/// While this small allocation lives, small `cudaMalloc`s are at their cheapest, which favours default Thrust.
+unsigned long long* device_word() {
+  static auto* const word = static_cast<unsigned long long*>(machine::allocate(sizeof(unsigned long long)));
+  return word;
+}
+
+struct {
+  char* memory = nullptr;
+  std::size_t capacity = 0, used = 0, live_blocks = 0;
+  bool enabled = false;
+} arena;
+
+}  // namespace
+
+char* peer_allocator::allocate(std::size_t bytes) {
+  if (!arena.enabled) return static_cast<char*>(machine::allocate(bytes));
+  const std::size_t start = (arena.used + 255) / 256 * 256;
+  if (start + bytes > arena.capacity) throw std::bad_alloc();
+  arena.used = start + bytes;
+  ++arena.live_blocks;
+  return arena.memory + start;
+}
+
+void peer_allocator::deallocate(char* address, std::size_t /*bytes*/) {
+  if (!arena.enabled) {
+    cudaFree(address);
+  } else if (--arena.live_blocks == 0) {
+    arena.used = 0;
+  }
+}
+
+std::string machine::name() {
+  cudaDeviceProp properties{};
+  check(cudaGetDeviceProperties(&properties, 0));
+  return properties.name;
+}
+
+std::vector<index> machine::default_sizes() { return {1'000, 60'001, 1'000'003, 17'000'003, 250'000'000}; }
+
+std::size_t machine::streaming_bytes() { return std::size_t{1} << 30; }
+
+void* machine::allocate(std::size_t bytes) {
+  void* address = nullptr;
+  check(cudaMalloc(&address, bytes));
+  return address;
+}
+
+void machine::prepare(contestant who, index largest_size) {
+  arena.enabled = who == contestant::thrust_arena;
+  if (arena.enabled && arena.memory == nullptr) {
+    arena.capacity = 24 * static_cast<std::size_t>(largest_size) + (std::size_t{1} << 26);
+    arena.memory = static_cast<char*>(allocate(arena.capacity));
+  }
+  finish();
+}
+
+void machine::generate(items array, pattern kind, u64 seed) {
+  generate_items<<<blocks, threads>>>(array, kind, seed);
+  finish();
+}
+
+u64 machine::checksum(items array) {
+  u64 sum = 0;
+  check(cudaMemset(device_word(), 0, sizeof sum));
+  add_digests<<<blocks, threads>>>(array, device_word());
+  finish();
+  check(cudaMemcpy(&sum, device_word(), sizeof sum, cudaMemcpyDeviceToHost));
+  return sum;
+}
+
+void machine::copy(void* to, const void* from, std::size_t bytes) {
+  check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDeviceToDevice));
+  finish();
+}
+
+void machine::read(const void* from, std::size_t bytes) {
+  const auto tiles = static_cast<unsigned>(bytes / (sizeof(uint4) * threads * loads_per_thread));
+  read_words<<<tiles, threads>>>(static_cast<const uint4*>(from), device_word());
+  finish();
+}
+
+void machine::smallest_call() {
+  do_nothing<<<1, 1>>>();
+  finish();
+}
+
+}  // namespace bench

@@ -1,0 +1,302 @@
+// Times every case for every contestant, in turns, and closes with a table.
+#include <benchmark/benchmark.h>
+
+#include <algorithm>
+#include <charconv>
+#include <chrono>
+#include <cstdio>
+#include <limits>
+#include <map>
+#include <ranges>
+#include <set>
+#include <stdexcept>
+#include <string_view>
+
+#include "machine.h"
+
+namespace bench {
+namespace {
+
+/// The slowest `subject` is held against the fastest `peer`.
+enum class role { subject, peer, bystander };
+
+struct column {
+  const char* title;
+  bench::role role;
+};
+
+column column_of(contestant who) {
+  switch (who) {
+    case contestant::impel_cuda: return {"impel", role::subject};
+    case contestant::thrust_arena: return {"Thrust arena", role::peer};
+    case contestant::thrust_default: return {"Thrust default", role::peer};
+    case contestant::impel_omp: return {"impel omp", role::subject};
+    case contestant::impel_tbb: return {"impel tbb", role::subject};
+    case contestant::impel_seq: return {"impel seq", role::bystander};
+    case contestant::std_seq: return {"std seq", role::peer};
+    case contestant::std_par: return {"std par", role::peer};
+    default: return {"Thrust omp", role::peer};
+  }
+}
+
+struct benchmark_case {
+  std::string name;
+  std::size_t item_size;
+  setup how;
+  std::map<contestant, call> calls;
+};
+
+std::vector<benchmark_case>& all_cases() {
+  static std::vector<benchmark_case> cases;
+  return cases;
+}
+
+double seconds_for(auto work) {
+  const auto start = std::chrono::steady_clock::now();
+  work();
+  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+}
+
+double median(std::vector<double> samples) {
+  std::ranges::sort(samples);
+  return samples[samples.size() / 2];
+}
+
+double median_seconds(std::size_t repetitions, auto work) {
+  std::vector<double> samples(repetitions);
+  for (double& sample : samples) sample = seconds_for(work);
+  return median(samples);
+}
+
+/// What the machine can do at best, in bytes a second and in seconds.
+struct limits {
+  double copy_rate, read_rate, smallest_call;
+
+  explicit limits(const buffers& memory) {
+    const std::size_t bytes = machine::streaming_bytes();
+    machine::generate({memory.a, bytes / sizeof(u64), sizeof(u64)}, pattern::random, 1);
+    const auto size = static_cast<double>(bytes);
+    copy_rate = 2 * size / median_seconds(11, [&] { machine::copy(memory.out, memory.a, bytes); });
+    read_rate = size / median_seconds(11, [&] { machine::read(memory.a, bytes); });
+    smallest_call = median_seconds(201, machine::smallest_call);
+  }
+
+  double seconds(double read, double written) const {
+    const double copied = 2 * std::min(read, written);
+    return std::max(smallest_call, copied / copy_rate + (read + written - copied) / read_rate);
+  }
+};
+
+struct row {
+  std::string name;
+  index n = 0;
+  std::map<contestant, double> seconds;
+  double subject = 0, peer = std::numeric_limits<double>::infinity(), limit = 0;
+  std::string error;
+};
+
+class session {
+ public:
+  explicit session(index largest_size)
+      : largest_size_(largest_size),
+        memory_{allocate(sizeof(record)), allocate(sizeof(record)), static_cast<u32*>(allocate(sizeof(u32))),
+                static_cast<u32*>(allocate(sizeof(u32)))},
+        limits_(memory_) {}
+
+  void run(benchmark::State& state, const benchmark_case& job, index n) {
+    row result;
+    result.name = job.name;
+    result.n = n;
+    try {
+      check_agreement(job, n);
+      measure(state, job, result);
+    } catch (const std::exception& error) {
+      result.error = error.what();
+      state.SkipWithError(error.what());
+    }
+    rows_.push_back(std::move(result));
+  }
+
+  void print_table() const {
+    std::set<contestant> columns;
+    for (const row& result : rows_) {
+      for (const auto& [who, seconds] : result.seconds) columns.insert(who);
+    }
+    std::printf("\n%s: copy %.1f GB/s, read %.1f GB/s, smallest call %.1f us. Median times in us.\n",
+                machine::name().c_str(), limits_.copy_rate / 1e9, limits_.read_rate / 1e9, limits_.smallest_call * 1e6);
+    std::printf("%-36s %9s", "case", "size");
+    for (const contestant who : columns) std::printf(" %11s", column_of(who).title);
+    std::printf(" speed-up of limit\n");
+    for (const row& result : rows_) print_row(result, columns);
+  }
+
+  bool failed() const {
+    return std::ranges::any_of(rows_, [](const row& result) { return !result.error.empty(); });
+  }
+
+ private:
+  void* allocate(std::size_t item_size) const {
+    constexpr index slack_for_misalignment = 16;
+    return machine::allocate(
+        std::max(machine::streaming_bytes(), (largest_size_ + slack_for_misalignment) * item_size));
+  }
+
+  void make_inputs(const benchmark_case& job, u64 n) const {
+    const bool same = job.how.b == pattern::same_as_a;
+    machine::generate({memory_.a, n, job.item_size}, job.how.a, 1);
+    machine::generate({memory_.b, n, sizeof(u32)}, same ? job.how.a : job.how.b, same ? 1 : 2);
+  }
+
+  /// Also warms each contestant up.
+  void check_agreement(const benchmark_case& job, index n) const {
+    const auto count = static_cast<u64>(n);
+    const items a{memory_.a, count, job.item_size}, out{memory_.out, count, job.item_size};
+    const items b{memory_.b, count, sizeof(u32)}, out2{memory_.out2, count, sizeof(u32)};
+    std::vector<u64> digests;
+    for (const auto& [who, run] : job.calls) {
+      make_inputs(job, count);
+      for (const items& output : {out, out2}) machine::generate(output, pattern::zeros, 0);
+      machine::prepare(who, largest_size_);
+      u64 digest = run(memory_, n);
+      if (job.how.effect != effect::unspecified_items) {
+        for (const items& array : {a, b, out, out2}) digest = mix(digest) + machine::checksum(array);
+      }
+      digests.push_back(digest);
+      if (digest != digests.front()) {
+        throw std::runtime_error(std::string(column_of(who).title) + " disagrees with " +
+                                 column_of(job.calls.begin()->first).title);
+      }
+    }
+  }
+
+  /// One contestant's turn: a single long call, or a series of short ones.
+  void take_turn(const benchmark_case& job, index n, contestant who, std::vector<double>& samples) const {
+    machine::prepare(who, largest_size_);
+    double spent = 0;
+    for (int calls = 0; calls < 15 && spent < 1e-3; ++calls) {
+      if (job.how.effect != effect::keeps_input) make_inputs(job, n);
+      const call run = job.calls.at(who);
+      spent += samples.emplace_back(seconds_for([&] { run(memory_, n); }));
+    }
+  }
+
+  void measure(benchmark::State& state, const benchmark_case& job, row& result) const {
+    std::map<contestant, std::vector<double>> samples;
+    while (state.KeepRunning()) {
+      for (const auto& [who, run] : job.calls) take_turn(job, result.n, who, samples[who]);
+      state.SetIterationTime(median(samples.begin()->second));
+    }
+    for (const auto& [who, times] : samples) {
+      const double seconds = result.seconds[who] = median(times);
+      const auto [title, part] = column_of(who);
+      if (part == role::subject) result.subject = std::max(result.subject, seconds);
+      if (part == role::peer) result.peer = std::min(result.peer, seconds);
+      state.counters[title] = seconds;
+    }
+    const double bytes = static_cast<double>(result.n) * static_cast<double>(job.item_size);
+    state.counters["limit"] = result.limit = limits_.seconds(job.how.read * bytes, job.how.written * bytes);
+    state.SetBytesProcessed(state.iterations() * static_cast<std::int64_t>((job.how.read + job.how.written) * bytes));
+  }
+
+  static void print_row(const row& result, const std::set<contestant>& columns) {
+    std::printf("%-36s %9td", result.name.c_str(), result.n);
+    if (!result.error.empty()) {
+      std::printf(" FAILED: %s\n", result.error.c_str());
+      return;
+    }
+    const auto print_cell = [](int width, bool known, int decimals, double value, const char* unit) {
+      if (known) {
+        std::printf(" %*.*f%s", width, decimals, value, unit);
+      } else {
+        std::printf(" %*s%s", width, "-", *unit == '\0' ? "" : " ");
+      }
+    };
+    for (const contestant who : columns) {
+      const int width = std::max(11, static_cast<int>(std::string_view(column_of(who).title).size()));
+      const bool ran = result.seconds.contains(who);
+      const double us = ran ? result.seconds.at(who) * 1e6 : 0;
+      print_cell(width, ran, us < 10 ? 2 : 1, us, "");
+    }
+    print_cell(7, result.peer < std::numeric_limits<double>::infinity(), 2, result.peer / result.subject, "x");
+    print_cell(7, result.limit > 0, 0, 100 * result.limit / result.subject, "%");
+    std::printf("\n");
+  }
+
+  index largest_size_;
+  buffers memory_;
+  limits limits_;
+  std::vector<row> rows_;
+};
+
+index parse_number(std::string_view text, index least) {
+  constexpr index most = 1'000'000'000;  // Sorted 32-bit inputs reach four times their length.
+  index number = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  if (error != std::errc() || end != text.data() + text.size() || number < least || number > most) {
+    throw std::invalid_argument("'" + std::string(text) + "' is not a number from " + std::to_string(least) + " to " +
+                                std::to_string(most));
+  }
+  return number;
+}
+
+void print_help() {
+  benchmark::PrintDefaultHelp();
+  std::printf(
+      "          [--sizes=<items>,<items>...]\n          [--rounds=<turns of each contestant, 5 by default>]\n");
+}
+
+int run_all(int argc, char** argv) {
+  benchmark::Initialize(&argc, argv, print_help);
+  std::vector<index> sizes = machine::default_sizes();
+  index rounds = 5;
+  for (const std::string_view argument : std::vector<std::string_view>(argv + 1, argv + argc)) {
+    const std::string_view value = argument.substr(argument.find('=') + 1);
+    if (argument.starts_with("--sizes=") && !value.empty()) {
+      sizes.clear();
+      for (const auto size : std::views::split(value, ','))
+        sizes.push_back(parse_number({size.begin(), size.end()}, 16));
+    } else if (argument.starts_with("--rounds=")) {
+      rounds = parse_number(value, 1);
+    } else {
+      throw std::invalid_argument("unknown option " + std::string(argument) + "; see --help");
+    }
+  }
+
+  session current(std::ranges::max(sizes));
+  for (const index n : sizes) {
+    for (const benchmark_case& job : all_cases()) {
+      const auto body = [&current, &job, n](benchmark::State& state) { current.run(state, job, n); };
+      benchmark::RegisterBenchmark((job.name + "/" + std::to_string(n)).c_str(), body)
+          ->Iterations(rounds)
+          ->UseManualTime()
+          ->Unit(benchmark::kMicrosecond);
+    }
+  }
+  const std::size_t matched = benchmark::RunSpecifiedBenchmarks();
+  benchmark::Shutdown();
+  current.print_table();
+  return matched == 0 || current.failed() ? 1 : 0;
+}
+
+}  // namespace
+
+void enter(const char* name, std::size_t item_size, const setup& how, contestant who, call run) {
+  std::string full_name = name;
+  full_name += item_size == sizeof(record) ? "/record" : "/u";
+  if (item_size != sizeof(record)) full_name += std::to_string(8 * item_size);
+  auto found = std::ranges::find(all_cases(), full_name, &benchmark_case::name);
+  if (found == all_cases().end()) found = all_cases().insert(found, {full_name, item_size, how, {}});
+  found->calls[who] = run;
+  if (who == contestant::thrust_arena) found->calls[contestant::thrust_default] = run;
+}
+
+}  // namespace bench
+
+int main(int argc, char** argv) {
+  try {
+    return bench::run_all(argc, argv);
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "%s: %s\n", argv[0], error.what());
+    return 1;
+  }
+}
