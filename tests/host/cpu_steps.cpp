@@ -92,6 +92,17 @@ TEST_CASE("cpu for_each_index and transform reach each item once") {
   });
 }
 
+TEST_CASE("cpu transform keeps a thread's functor from range to range") {
+  constexpr length n = 100'000;
+  test::with_crew({test::runtime::reluctant, 3}, [] {
+    numbers items(n), expected(n);
+    std::iota(expected.begin(), expected.end(), 0);
+    const auto counted = detail::mapped([next = 0U](length) mutable { return next++; }, detail::positions());
+    steps::transform(on_crew, counted, n, items.data());
+    REQUIRE(test::first_difference(items, expected) == -1);
+  });
+}
+
 TEST_CASE("cpu reduce and scan keep operands in order") {
   for_lengths_and_crews([](length n) {
     return [n, items = random_numbers(n)] {

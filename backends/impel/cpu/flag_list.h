@@ -3,7 +3,7 @@
 #pragma once
 
 #include <impel/cpu/chain.h>
-#include <impel/cpu/vectorize.h>
+#include <impel/seq/unroll.h>
 
 namespace impel::detail::cpu {
 

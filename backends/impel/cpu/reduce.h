@@ -3,7 +3,7 @@
 
 #include <impel/cpu/pacing.h>
 #include <impel/cpu/slots.h>
-#include <impel/cpu/vectorize.h>
+#include <impel/seq/reduce.h>
 
 #include <optional>
 
@@ -19,7 +19,7 @@ struct reduce_step<cpu::backend<Scheduler>> {
       const index stride = shows_grouping<T> ? 1 : last - first;
       for (; first < last; first += stride) {
         const index begin = tiles.begin(first), end = tiles.begin(first + stride);
-        sum = static_cast<T>(op(sum, cpu::fold_items<T>(in + begin, end - begin, op)));
+        sum = static_cast<T>(op(sum, serial::fold_items<T>(in + begin, end - begin, op)));
       }
     };
     const index done = n < cpu::always_parallel ? cpu::run_while_cheap(count, fold_here) : 0;
@@ -27,7 +27,7 @@ struct reduce_step<cpu::backend<Scheduler>> {
       const cpu::slots<std::optional<T>, Context> sums(context, count);
       cpu::team<Scheduler>(count - done).for_each_range(done, count, [&sums, tiles, in, op](index first, index last) {
         for (index tile = first; tile < last; ++tile) {
-          sums[tile].emplace(cpu::fold_items<T>(in + tiles.begin(tile), tiles.length(tile), op));
+          sums[tile].emplace(serial::fold_items<T>(in + tiles.begin(tile), tiles.length(tile), op));
         }
       });
       for (index tile = done; tile < count; ++tile) sum = static_cast<T>(op(sum, std::move(*sums[tile])));

@@ -4,7 +4,7 @@
 
 #include <impel/core/mapped.h>
 #include <impel/cpu/flag_list.h>
-#include <impel/cpu/vectorize.h>
+#include <impel/seq/reduce.h>
 #include <impel/seq/reduce_by_key.h>
 
 namespace impel::detail::cpu {
@@ -48,7 +48,7 @@ struct reduce_by_key_step<cpu::backend<Scheduler>> {
       cpu::tile_offset heads[cpu::flags_per_tile];
       const index count = list_heads(keys, begin, length, equal, heads);
       const auto fold = [&](index from, index to) {
-        return cpu::fold_items<T>(values + (begin + from), to - from, join.op);
+        return serial::fold_items<T>(values + (begin + from), to - from, join.op);
       };
 
       auto before = chain.publish(tile, {count, fold(count > 0 ? heads[count - 1] : 0, length)}, join);

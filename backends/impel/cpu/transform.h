@@ -10,8 +10,11 @@ template <class Scheduler>
 struct transform_step<cpu::backend<Scheduler>> {
   template <class Context, class In, class Out>
   static void run(const Context& /*context*/, In in, index n, Out out) {
-    cpu::share_out<Scheduler>(
-        n, [in, out](index begin, index end) { cpu::assign_in_blocks(in + begin, end - begin, out + begin); });
+    // A thread keeps one iterator from range to range, so that a generator in it goes on and does not start again.
+    cpu::share_out<Scheduler>(n, [in, out, at = index{0}](index begin, index end) mutable {
+      in = cpu::assign_in_blocks(in + (begin - at), end - begin, out + begin);
+      at = end;
+    });
   }
 };
 

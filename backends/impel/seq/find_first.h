@@ -2,6 +2,7 @@
 #pragma once
 
 #include <impel/core/steps.h>
+#include <impel/seq/unroll.h>
 
 IMPEL_SHARED_CODE_BEGIN
 namespace impel::steps::inline IMPEL_BUILD {
@@ -11,7 +12,10 @@ struct find_first_step<Backend> {
   template <class Context, class Flags, class Sink>
   IMPEL_HOST_DEVICE static void run(const Context& /*context*/, Flags flags, index n, Sink sink) {
     index i = 0;
-    for (; i < n && !*flags; ++flags) ++i;
+    IMPEL_HOST_UNROLL
+    for (; i < n; ++i, ++flags) {
+      if (*flags) break;
+    }
     sink(i);
   }
 };
