@@ -44,7 +44,7 @@ class chain {
     index earlier = tile - 1;
     while (await(links_[earlier]) != stage::resolved) --earlier;
     Summary sum = through(earlier, op);
-    while (++earlier < tile) sum = static_cast<Summary>(op(sum, Summary(*links_[earlier].summary)));
+    while (++earlier < tile) sum = static_cast<Summary>(op(sum, summary_of(earlier)));
     own.before.emplace(sum);
     own.reached.store(stage::resolved, std::memory_order_release);
     return sum;
@@ -65,14 +65,18 @@ class chain {
   };
 
   /// Ends a tile whose predecessor has thrown.
-  struct abandoned {};
+  struct abandoned : std::exception {};
 
+  // NOLINTNEXTLINE(bugprone-unchecked-optional-access): only tiles that have published are asked.
+  Summary summary_of(index tile) const { return *links_[tile].summary; }
+
+  /// The fold of the summaries up to and including that of a resolved tile.
   template <class Op>
   Summary through(index tile, Op& op) const {
     const link& at = links_[tile];
-    if (!at.before) return *at.summary;
+    if (!at.before) return summary_of(tile);
     Summary before = *at.before;
-    return static_cast<Summary>(op(before, Summary(*at.summary)));
+    return static_cast<Summary>(op(before, summary_of(tile)));
   }
 
   static void advance(link& own, stage reached) {

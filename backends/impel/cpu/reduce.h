@@ -30,6 +30,7 @@ struct reduce_step<cpu::backend<Scheduler>> {
           sums[tile].emplace(serial::fold_items<T>(in + tiles.begin(tile), tiles.length(tile), op));
         }
       });
+      // NOLINTNEXTLINE(bugprone-unchecked-optional-access): every task has ended.
       for (index tile = done; tile < count; ++tile) sum = static_cast<T>(op(sum, std::move(*sums[tile])));
     }
     sink(std::move(sum));

@@ -71,7 +71,7 @@ class set_piece {
  private:
   template <class Out>
   void copy_entry(index position, index in_b, Out& out) const {
-    if constexpr (!Rule::only_in_second) {
+    if constexpr (!Rule::only_in_second) {  // NOLINT(bugprone-branch-clone): here `b` need not be assignable.
       *out = *(a_ + position);
     } else if constexpr (std::is_pointer_v<A> && std::is_pointer_v<B> && std::is_same_v<value_t<A>, value_t<B>>) {
       const std::common_type_t<A, B> ranges[] = {a_, b_};

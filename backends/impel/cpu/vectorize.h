@@ -15,14 +15,18 @@ concept computes_numbers = std::is_pointer_v<Out> && std::is_arithmetic_v<value_
 /// Assigns `n` items, and returns the end of the input. It may read several before it writes the first of them.
 template <class In, class Out>
 In assign_in_blocks(In in, index n, Out out) {
+  constexpr index block = 16;
   if constexpr (computes_numbers<In, Out>) {
-    constexpr index block = 16;
     for (; n >= block; n -= block, out += block) {
       value_t<Out> staged[block];
       IMPEL_HOST_UNROLL
       for (index i = 0; i < block; ++i, ++in) staged[i] = static_cast<value_t<Out>>(*in);
       IMPEL_HOST_UNROLL
       for (index i = 0; i < block; ++i) out[i] = staged[i];
+    }
+  } else if constexpr (!std::is_pointer_v<In>) {
+    for (; n >= block; n -= block) {
+      for (index i = 0; i < block; ++i, ++in, ++out) *out = *in;
     }
   }
   if constexpr (std::is_pointer_v<In>) {

@@ -61,7 +61,8 @@ struct rows {
       index gap = i;
       do {
         move_row(gap - 1, *this, gap);
-      } while (--gap > 0 && rank < bits(gap - 1));
+        --gap;
+      } while (gap > 0 && rank < bits(gap - 1));
       *(keys + gap) = lifted_key;
       if constexpr (has_values) *(values + gap) = std::move(lifted_value);
     }
@@ -209,7 +210,7 @@ template <class Source, class Spare>
 /// Sorts rows that fit in the cache, in place. Two digits tell nearly all apart; the rest are sorted tie by tie.
 template <class Source, class Spare>
 void sort_in_cache(Source source, Spare spare, index n) {
-  if (n <= serial::insertion_sort_limit()) return source.insertion_sort(n);
+  if (n <= serial::insertion_sort_limit<typename Source::key>()) return source.insertion_sort(n);
   if (source.in_order(n)) return;
   const std::uint64_t varying = serial::varying_bits(source, n, source.bits(0));
   const int width = serial::smaller(serial::bit_width(static_cast<std::uint64_t>(n)) - 2, digit::max_width);
@@ -275,7 +276,7 @@ struct radix_sort_step<Backend> {
   IMPEL_HOST_DEVICE static void run(const Context& context, Keys keys, Values values, index n, Order /*order*/) {
     using Rows = serial::rows<Order::value, Keys, Values>;
     const Rows items{keys, values};
-    if (n <= serial::insertion_sort_limit()) return items.insertion_sort(n);
+    if (n <= serial::insertion_sort_limit<typename Rows::key>()) return items.insertion_sort(n);
     if (items.in_order(n)) return;
     const serial::spare_rows<Rows, Context> room(context, n);
     const auto buffer = room.get();

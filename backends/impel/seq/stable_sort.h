@@ -8,11 +8,12 @@ IMPEL_SHARED_CODE_BEGIN
 namespace impel::detail::serial {
 
 /// Sorts up to this length take no scratch, which a GPU thread would have to get from a small, slow heap.
+template <class T>
 IMPEL_HOST_DEVICE constexpr index insertion_sort_limit() {
 #ifdef __CUDA_ARCH__
   return 128;
 #else
-  return 32;
+  return small_item<T> ? 32 : 16;
 #endif
 }
 
@@ -24,7 +25,8 @@ IMPEL_HOST_DEVICE void insertion_sort(Items items, index n, Less& less) {
     index gap = i;
     do {
       *(items + gap) = detail::moved(*(items + (gap - 1)));
-    } while (--gap > 0 && less(item, *(items + (gap - 1))));
+      --gap;
+    } while (gap > 0 && less(item, *(items + (gap - 1))));
     *(items + gap) = std::move(item);
   }
 }
@@ -33,6 +35,15 @@ template <class Items, class Less>
 IMPEL_HOST_DEVICE bool in_order(Items items, index n, Less& less) {
   for (; n > 1; --n, ++items) {
     if (less(*(items + 1), *items)) return false;
+  }
+  return true;
+}
+
+/// Whether each item is less than the one before, so that reversing them is a stable sort.
+template <class Items, class Less>
+IMPEL_HOST_DEVICE bool in_reverse_order(Items items, index n, Less& less) {
+  for (; n > 1; --n, ++items) {
+    if (!less(*(items + 1), *items)) return false;
   }
   return true;
 }
@@ -63,6 +74,12 @@ IMPEL_HOST_DEVICE void merge_pass(From from, To to, index n, index width, Less& 
     const inward_merger<From, From, To, Less> merger{from, from, to, less};
     for (; width <= 256 && begin + 4 * width <= n; begin += 4 * width) {
       const index second = begin + width, third = second + width, fourth = third + width;
+      // Both pairs are seldom in order by chance, so asking costs little.
+      const auto rises_at = [&](index run) { return !less(*(from + run), *(from + (run - 1))); };
+      if (width >= 4 && rises_at(second) && rises_at(fourth)) {
+        serial::assign_n<transfer::move>(from + begin, 4 * width, to + begin);
+        continue;
+      }
       merger.merge({{begin, second}, {second, third}, begin}, {{third, fourth}, {fourth, fourth + width}, third});
     }
   }
@@ -99,6 +116,11 @@ IMPEL_HOST_DEVICE void sort_runs(Items items, index n, index width, Less& less) 
 template <class Source, class Spare, class Less>
 IMPEL_HOST_DEVICE void merge_sort(Source source, Spare spare, index n, side result, Less& less) {
   side at = side::source;
+  if (serial::in_reverse_order(source, n, less)) {
+    for (index i = 0; i < n; ++i) *(spare + i) = detail::moved(*(source + (n - 1 - i)));
+    if (result == side::source) serial::assign_n<transfer::move>(spare, n, source);
+    return;
+  }
   if (!serial::in_order(source, n, less)) {
     // Of two widths, the one whose passes end on the right side.
     index width = small_item<value_t<Source>> ? 1 : 4;
@@ -124,7 +146,7 @@ struct stable_sort_step<Backend> {
   template <class Context, class Items, class Less>
   IMPEL_HOST_DEVICE static void run(const Context& context, Items items, index n, Less less) {
     using T = value_t<Items>;
-    if (n <= serial::insertion_sort_limit()) return serial::insertion_sort(items, n, less);
+    if (n <= serial::insertion_sort_limit<T>()) return serial::insertion_sort(items, n, less);
     if (serial::in_order(items, n, less)) return;
     const auto buffer = detail::make_scratch<T>(context, n);
     if constexpr (serial::plain_item<T>) {
