@@ -115,7 +115,8 @@ u64 digest(const Result& result) {
 // These differ between the files of one program, so each has its own.
 namespace {  // NOLINT(misc-anonymous-namespace-in-header)
 
-inline auto policy() { return BENCH_POLICY; }
+// A reference where it can be: libstdc++ 12 rejects a temporary policy.
+inline decltype(auto) policy() { return (BENCH_POLICY); }
 
 template <class T, class Body>
 u64 run_case(const buffers& memory, index n) {

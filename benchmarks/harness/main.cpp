@@ -154,7 +154,7 @@ class session {
     const items b{memory_.b, count, sizeof(u32)}, out2{memory_.out2, count, sizeof(u32)};
     std::vector<u64> digests;
     for (const auto& [who, run] : job.calls) {
-      make_inputs(job, count);
+      if (digests.empty() || job.how.effect != effect::keeps_input) make_inputs(job, count);
       for (const items& output : {out, out2}) machine::generate(output, pattern::zeros, 0);
       machine::prepare(who, largest_size_);
       u64 digest = run(memory_, n);
