@@ -67,6 +67,8 @@ template <class T = void>
 struct identity {
   IMPEL_HOST_DEVICE constexpr const T& operator()(const T& item) const { return item; }
   IMPEL_HOST_DEVICE constexpr T& operator()(T& item) const { return item; }
+  // An argument of another type is converted to a temporary, which a reference would outlive.
+  IMPEL_HOST_DEVICE constexpr T operator()(T&& item) const { return static_cast<T&&>(item); }
 };
 
 template <>
