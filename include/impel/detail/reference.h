@@ -23,10 +23,14 @@ namespace detail {
 template <class Given, class Default>
 using or_default = std::conditional_t<std::is_same_v<Given, use_default>, Default, Given>;
 
+/// One of the references below, and not a zip's tuple of them.
+template <class T>
+concept item_reference = wrapped_reference<T> && requires { typename T::value_type; };
+
 /// The value behind a wrapped reference. Anything else passes through.
 template <class Operand>
 IMPEL_HOST_DEVICE decltype(auto) loaded(const Operand& operand) {
-  if constexpr (wrapped_reference<Operand>) {
+  if constexpr (item_reference<Operand>) {
     return operand.operator typename Operand::value_type();
   } else {
     return operand;
@@ -37,7 +41,7 @@ template <class Operand>
 using loaded_t = std::remove_cvref_t<decltype(detail::loaded(std::declval<const Operand&>()))>;
 
 template <class A, class B>
-concept compare_by_value = (wrapped_reference<A> || wrapped_reference<B>) && std::is_class_v<loaded_t<A>> &&
+concept compare_by_value = (item_reference<A> || item_reference<B>) && std::is_class_v<loaded_t<A>> &&
                            std::same_as<loaded_t<A>, loaded_t<B>>;
 
 /// Built-in operators see through a reference by converting it. Members and templates do not, so these help them.
