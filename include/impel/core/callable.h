@@ -122,6 +122,9 @@ struct callable<F, space::device> : callable<F> {
   __device__ auto operator()(Args&&... args) const
       -> decltype(std::declval<F&>()(impel::raw_reference_cast(static_cast<Args&&>(args))...)) {
     detail::require_device_operator(this->function, args...);
+    if constexpr (requires { this->function.require_on_device(args...); }) {
+      if (false) this->function.require_on_device(args...);
+    }
     return this->function(impel::raw_reference_cast(static_cast<Args&&>(args))...);
   }
 };

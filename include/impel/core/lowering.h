@@ -40,12 +40,28 @@ struct read_foreign {
   }
 };
 
+template <space Space>
+struct lowering;
+
 #ifdef __CUDACC__
+/// The operators of `iterator_facade` accept host-only members in silence, and so do those of an adaptor's base.
+template <class It, class Lowering = lowering<space::device>>
+__device__ void require_device_facade(It& it) {
+  iterator_core_access::require_on_device(it);
+  if constexpr (requires { requires random_access<typename It::base_type>; }) {
+    (void)*it.base();
+    (void)*Lowering{}.along(it.base());
+  }
+}
+
 /// As with `callable`, being `__device__`-only makes a host-only iterator an error.
 template <>
 struct read_foreign<space::device> {
   template <class Reference, class It>
   __device__ static Reference at(It it, index offset) {
+    if constexpr (requires { typename It::facade_of; }) {
+      if (false) detail::require_device_facade(it);
+    }
     if constexpr (wrapped_reference<reference_t<It>>) {
       return impel::raw_reference_cast(*(it + static_cast<iterator_difference_t<It>>(offset)));
     } else {

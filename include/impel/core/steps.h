@@ -16,6 +16,7 @@
 #include <impel/core/length.h>
 #include <impel/core/result.h>
 #include <impel/core/scratch.h>
+#include <impel/core/standard_iterators.h>
 
 namespace impel::detail {
 
@@ -126,6 +127,20 @@ struct radix_sort_step;
 /// `sink` their number.
 template <class Backend>
 struct set_operation_step;
+
+/// `run(context, items, n, values, count, out, less, search)` does `out[i] = search(items, n, less, values[i])` for each
+/// `i` below `count`. `search` is `find_lower_bound`, `find_upper_bound` or `find_equal`.
+template <class Backend>
+struct search_sorted_step;
+
+/// `run(context, in, n, out, bijection)` does `out[i] = in[bijection(i)]` for each `i`. `out` does not overlap `in`.
+template <class Backend>
+struct shuffle_step;
+
+/// `run(context, items, n, k, less)`, with `k < n`, puts at `k` an item that sorting could put there, with none that is
+/// greater before it and none that is less after it. On the host, items need only be movable.
+template <class Backend>
+struct select_kth_step;
 
 }  // namespace IMPEL_BUILD
 }  // namespace impel::steps

@@ -41,6 +41,13 @@ class iterator_core_access {
       return -to.distance_to(from);
     }
   }
+
+  /// Names a user's members from `__device__`-only code, where a host-only one is an error. It is never run.
+  template <class It>
+  __device__ static void require_on_device(It& it) {
+    if constexpr (requires { it.dereference(); }) (void)it.dereference();
+    if constexpr (requires { it.advance(0); }) it.advance(0);
+  }
 };
 
 namespace detail {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <impel/core/mapped.h>
+#include <impel/detail/function_slot.h>
 #include <impel/detail/proxy_tuple.h>
 #include <impel/iterator/iterator_adaptor.h>
 
@@ -53,15 +54,15 @@ class transform_iterator
   transform_iterator() = default;
   IMPEL_HOST_DEVICE constexpr transform_iterator(const It& it, F f)
       : adaptor(it), function_(detail::as_callable(std::move(f))) {}
-  IMPEL_HOST_DEVICE constexpr explicit transform_iterator(const It& it) : adaptor(it), function_() {}
+  IMPEL_HOST_DEVICE constexpr explicit transform_iterator(const It& it) : transform_iterator(it, F()) {}
   template <class OtherIt, class OtherReference, class OtherValue>
     requires std::is_convertible_v<OtherIt, It>
   IMPEL_HOST_DEVICE constexpr transform_iterator(
       const transform_iterator<F, OtherIt, OtherReference, OtherValue>& other)
       : adaptor(other.base()), function_(other.held_function()) {}
 
-  IMPEL_HOST_DEVICE constexpr detail::function_of<F> functor() const { return function_.function; }
-  IMPEL_HOST_DEVICE constexpr const detail::callable_t<F>& held_function() const { return function_; }
+  IMPEL_HOST_DEVICE constexpr detail::function_of<F> functor() const { return function_.held.function; }
+  IMPEL_HOST_DEVICE constexpr const detail::callable_t<F>& held_function() const { return function_.held; }
 
  private:
   friend class iterator_core_access;
@@ -80,13 +81,13 @@ class transform_iterator
 
   IMPEL_HOST_DEVICE constexpr typename adaptor::reference call(item&& argument) const {
     if constexpr (detail::takes<F, item>) {
-      return function_(static_cast<item&&>(argument));
+      return function_.held(static_cast<item&&>(argument));
     } else {
-      return function_(argument);
+      return function_.held(argument);
     }
   }
 
-  detail::callable_t<F> function_;
+  detail::function_slot<detail::callable_t<F>> function_;
 };
 
 template <class F, class It>
