@@ -33,7 +33,7 @@ IMPEL_HOST_DEVICE constexpr cursors<It> cursors_from(It first) {
 
 template <class It, class Map>
 IMPEL_HOST_DEVICE constexpr auto rebuild(const cursors<It>& whole, Map& map) {
-  return detail::cursors_from(map.aside(*whole));
+  return detail::cursors_from(map.along(*whole));
 }
 
 }  // namespace impel::detail
