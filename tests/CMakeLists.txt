@@ -44,7 +44,10 @@ endif()
 # The tests below run a compiler themselves. Those that need the CUDA Toolkit are labelled cuda.
 
 set(flags -std=c++20 "-I${PROJECT_SOURCE_DIR}/include" "-I${PROJECT_SOURCE_DIR}/backends")
-set(cuda_includes "-isystem$<JOIN:$<TARGET_PROPERTY:impel::cuda,INTERFACE_INCLUDE_DIRECTORIES>,;-isystem>")
+if(IMPEL_ENABLE_CUDA)
+  get_target_property(cuda_includes impel::cuda INTERFACE_INCLUDE_DIRECTORIES)
+  list(TRANSFORM cuda_includes PREPEND -isystem)
+endif()
 
 file(GLOB mistakes CONFIGURE_DEPENDS errors/*.cpp errors/*.cu)
 foreach(source IN LISTS mistakes)
