@@ -61,7 +61,6 @@ struct memory {
     }
   }
 
- private:
   static void require_alignment(std::size_t alignment) {
     if (alignment > max_alignment) throw std::invalid_argument("impel: device memory is aligned to 256 bytes at most");
   }
