@@ -1,11 +1,12 @@
 // Constructs, moves and destroys the items in an allocator's memory, wherever that is.
 #pragma once
 
-#include <impel/core/mapped.h>
 #include <impel/detail/pointer.h>
-#include <impel/steps/transform.h>
+#include <impel/uninitialized_copy.h>
+#include <impel/uninitialized_fill.h>
 
-#include <vector>
+#include <cstring>
+#include <vector>  // The cheapest way to std::allocator_traits.
 
 namespace impel::detail {
 
@@ -33,9 +34,6 @@ template <class Allocator, class T>
 concept plain_item =
     is_trivially_relocatable_v<T> && !needs_destroying<Allocator, T> && !constructs<Allocator, T, const T&>;
 
-template <class It, class T>
-concept array_of = contiguous<It> && std::same_as<value_t<It>, T>;
-
 /// Runs `undo` at the end of its scope, unless it is dismissed.
 template <class Undo>
 class rollback {
@@ -54,14 +52,15 @@ class rollback {
   bool armed_ = true;
 };
 
-IMPEL_SHARED_CODE_BEGIN
-struct same_value {
-  template <class T>
-  IMPEL_HOST_DEVICE const T& operator()(const T& value, index /*position*/) const {
-    return value;
-  }
-};
-IMPEL_SHARED_CODE_END
+/// Allocates room for `n` items and has `make` fill it. If that throws, the room is freed.
+template <class Allocator, class Make>
+auto allocate_with(Allocator& allocator, std::size_t n, Make make) {
+  const typename std::allocator_traits<Allocator>::pointer first = allocator.allocate(n);
+  rollback undo([&] { allocator.deallocate(first, n); });
+  make(impel::raw_pointer_cast(first));
+  undo.dismiss();
+  return first;
+}
 
 /// An allocator on its way into a kernel. Its copy constructor may well be host-only.
 template <class Allocator>
@@ -172,10 +171,10 @@ class items {
     if constexpr (on_device && is_plain && !has_kernels) {
       detail::transfer<backend>(to, __builtin_addressof(value), 1);
       for (index done = 1; done < n; done *= 2) detail::transfer<backend>(to + done, to, smaller(done, n - done));
-    } else if constexpr (is_plain && std::is_copy_assignable_v<T> && !serial_backend<backend>) {
-      steps::transform(policy(), repeated(value), n, to);
+    } else if constexpr (is_plain && !serial_backend<backend>) {
+      impel::uninitialized_fill_n(own_policy, to, n, value);
     } else if constexpr (on_device) {
-      launch(n, construct_item{}, to, repeated(value));
+      launch(n, construct_item{}, to, detail::repeated<policy_value<backend>>(value));
     } else {
       construct_each(to, n, [&](T* at) { traits::construct(allocator_, at, value); });
     }
@@ -184,33 +183,23 @@ class items {
   /// Constructs items from those of a forward range of any system.
   template <class It>
   void copy(T* to, It first, index n) const {
-    using source = iterator_system_t<It>;
     if (n == 0) return;
-    if constexpr (is_plain && array_of<It, T>) {
-      using copier = typename std::conditional_t<device_system<source>, source, system_tag<backend>>::backend;
-      detail::transfer<copier>(to, detail::address_of(first), n);
-    } else if constexpr (on_device && (device_system<source> || std::is_same_v<source, any_system_tag>)) {
-      launch(n, construct_item{}, to, first);
-    } else if constexpr (on_device && contiguous<It> && !is_plain) {
-      const auto image = detail::make_scratch<value_t<It>>(policy(), n);
-      detail::transfer<backend>(image.data(), detail::address_of(first), n);
-      launch(n, construct_item{}, to, image.data());
-    } else if constexpr (on_device) {
-      const std::vector<T> gathered(first, detail::advanced(first, n));
-      copy(to, gathered.data(), n);
-    } else if constexpr (device_system<source> && contiguous<It>) {
-      const auto image = detail::make_scratch<value_t<It>>(policy(), n);
-      detail::transfer<typename source::backend>(image.data(), detail::address_of(first), n);
-      copy(to, static_cast<const value_t<It>*>(image.data()), n);
-    } else {
+    if constexpr (is_plain && bytewise_copy<It, T*>) {
+      using copier = std::conditional_t<device_iterator<It>, iterator_system_t<It>, system_tag<backend>>;
+      detail::transfer<typename copier::backend>(to, detail::address_of(first), n);
+    } else if constexpr (!on_device && !device_iterator<It> && (!is_plain || serial_backend<backend>)) {
       construct_each(to, n, [&](T* at) {
-        if constexpr (device_system<source>) {
-          traits::construct(allocator_, at, static_cast<value_t<It>>(*first));
-        } else {
-          traits::construct(allocator_, at, impel::raw_reference_cast(*first));
-        }
+        traits::construct(allocator_, at, impel::raw_reference_cast(*first));
         ++first;
       });
+    } else if constexpr (!constructs<Allocator, T, const T&>) {
+      impel::uninitialized_copy_n(first, n, tagged(to));
+    } else {
+      // The allocator must do the constructing, so the items come to its side first.
+      const auto arrived = detail::make_scratch<T>(own_policy, n);
+      impel::uninitialized_copy_n(first, n, tagged(arrived.data()));
+      const constructed_so_far<policy_value<backend>, T*> alive{own_policy, arrived.data(), n};
+      move_construct(to, arrived.data(), n);
     }
   }
 
@@ -272,19 +261,18 @@ class items {
   static constexpr bool has_kernels = false;
 #endif
 
-  static constexpr policy_value<backend> policy() { return {}; }
-  static call_options options() { return detail::context_of(policy()).options; }
+  static constexpr policy_value<backend> own_policy{};
+
+  static call_options options() { return detail::context_of(own_policy).options; }
   static index smaller(index a, index b) { return a < b ? a : b; }
-  static auto repeated(const T& value) {
-    return detail::mapped(detail::bind_front(same_value{}, held<T>{value}), positions{});
-  }
+  static auto tagged(T* raw) { return pointer<T, system_tag<backend>>(raw); }
 
   template <class Body, class... Its>
   void launch(index n, Body body, Its... its) const {
     if (n == 0) return;
     held<allocator_image<Allocator>> image{};
     std::memcpy(image.value.bytes, static_cast<const void*>(__builtin_addressof(allocator_)), sizeof(Allocator));
-    steps::for_each_index(policy(), n, detail::bind_front(body, image, its...));
+    steps::for_each_index(own_policy, n, detail::bind_front(body, image, its...));
   }
 
   template <class Construct>
@@ -306,7 +294,7 @@ class items {
   /// Calls `use` with scratch that the items have been moved to.
   template <class Use>
   void set_aside(T* from, index n, Use use) const {
-    const auto aside = detail::make_scratch<T>(policy(), n);
+    const auto aside = detail::make_scratch<T>(own_policy, n);
     move_construct(aside.data(), from, n);
     const rollback cleanup([&] { destroy(aside.data(), n); });
     use(aside.data());

@@ -1,17 +1,18 @@
 // Makes a class template of its own out of vector_base, so that programs can declare it and deduce its arguments.
 #pragma once
 
-#include <impel/detail/system_vector.h>
+#include <impel/detail/vector_companions.h>
 
-/// The body of `template <class T, class Allocator> class name`.
-#define IMPEL_VECTOR_MEMBERS(name)                \
-  using base = detail::vector_base<T, Allocator>; \
-                                                  \
- public:                                          \
-  using base::base;                               \
-  using base::operator=;                          \
-  name() = default;                               \
-  name(const base& other) : base(other) {}        \
+/// The body of `template <class T, class Allocator> class name`. Deduction must not take over the allocator of a
+/// `base`.
+#define IMPEL_VECTOR_MEMBERS(name)                                      \
+  using base = std::type_identity_t<detail::vector_base<T, Allocator>>; \
+                                                                        \
+ public:                                                                \
+  using base::base;                                                     \
+  using base::operator=;                                                \
+  name() = default;                                                     \
+  name(const base& other) : base(other) {}                              \
   name(base&& other) noexcept : base(std::move(other)) {}
 
 #define IMPEL_VECTOR_DEDUCTION_GUIDES(name)                  \

@@ -75,11 +75,13 @@ class pointer : public detail::pointer_types<T, Tag, Reference, Derived>::facade
     requires std::is_convertible_v<U*, T*>
   IMPEL_HOST_DEVICE constexpr explicit pointer(U* raw) : raw_(raw) {}
 
-  /// Converts as the raw pointers do: implicitly, or where they need a `static_cast`, explicitly.
+  // Converts as the raw pointers do. These are two, since GCC 12 inherits a conditional `explicit` as an implicit one.
   template <detail::castable_pointer<T, Tag> Other>
-  IMPEL_HOST_DEVICE constexpr explicit(!std::is_convertible_v<typename Other::raw_pointer, T*>)
-      pointer(const Other& other)
-      : raw_(static_cast<T*>(other.get())) {}
+    requires std::is_convertible_v<typename Other::raw_pointer, T*>
+  IMPEL_HOST_DEVICE constexpr pointer(const Other& other) : raw_(other.get()) {}
+  template <detail::castable_pointer<T, Tag> Other>
+    requires(!std::is_convertible_v<typename Other::raw_pointer, T*>)
+  IMPEL_HOST_DEVICE constexpr explicit pointer(const Other& other) : raw_(static_cast<T*>(other.get())) {}
 
   template <class Item>
   IMPEL_HOST_DEVICE static derived pointer_to(Item&& item) {

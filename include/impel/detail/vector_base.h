@@ -3,6 +3,7 @@
 
 #include <impel/detail/items.h>
 #include <impel/detail/vector_iterator.h>
+#include <impel/iterator/reverse_iterator.h>
 
 #include <initializer_list>
 #include <stdexcept>
@@ -41,8 +42,8 @@ class vector_base {
   using const_reference = iterator_reference_t<const_pointer>;
   using iterator = vector_iterator<pointer>;
   using const_iterator = vector_iterator<const_pointer>;
-  using reverse_iterator = std::reverse_iterator<iterator>;
-  using const_reverse_iterator = std::reverse_iterator<const_iterator>;
+  using reverse_iterator = impel::reverse_iterator<iterator>;
+  using const_reverse_iterator = impel::reverse_iterator<const_iterator>;
 
   vector_base() noexcept(noexcept(Allocator())) : allocator_() {}
   explicit vector_base(const Allocator& allocator) noexcept : allocator_(allocator) {}
@@ -251,6 +252,7 @@ class vector_base {
     }
     swap_storage(other);
   }
+  friend void swap(vector_base& a, vector_base& b) noexcept(noexcept(a.swap(b))) { a.swap(b); }
 
  private:
   static void leave_unwritten(T* /*at*/, index /*count*/) {}
@@ -312,10 +314,7 @@ class vector_base {
   void change_storage(size_type capacity, size_type size, Make make) {
     if (capacity > max_size()) throw std::length_error("impel: a vector cannot hold that many items");
     if (capacity == 0) return release();
-    const pointer fresh = allocator_.allocate(capacity);
-    rollback undo([&] { allocator_.deallocate(fresh, capacity); });
-    make(impel::raw_pointer_cast(fresh));
-    undo.dismiss();
+    const pointer fresh = detail::allocate_with(allocator_, capacity, make);
     release();
     storage_ = fresh;
     size_ = size;

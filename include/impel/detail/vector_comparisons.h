@@ -2,10 +2,12 @@
 #pragma once
 
 #include <impel/detail/vector_base.h>
+#include <impel/equal.h>
 
 #include <compare>
 
 namespace impel::detail {
+inline namespace IMPEL_BUILD {
 
 /// The vector itself if the host can read it, or else a copy that it can.
 template <class T, class Allocator>
@@ -24,12 +26,13 @@ const std::vector<T, Allocator>& on_host(const std::vector<T, Allocator>& vector
 template <class A, class B>
 bool equal_vectors(const A& a, const B& b) {
   if (a.size() != b.size()) return false;
+#ifdef __CUDACC__
+  return impel::equal(a.begin(), a.end(), b.begin());
+#else
+  // With one side on the host, no kernel is needed.
   const auto& left = detail::on_host(a);
-  const auto& right = detail::on_host(b);
-  for (std::size_t i = 0; i < left.size(); ++i) {
-    if (!(impel::raw_reference_cast(left[i]) == impel::raw_reference_cast(right[i]))) return false;
-  }
-  return true;
+  return impel::equal(left.begin(), left.end(), b.begin());
+#endif
 }
 
 /// Compares lexicographically, by the items' `<`.
@@ -43,6 +46,8 @@ std::weak_ordering order_vectors(const A& a, const B& b) {
   }
   return left.size() <=> right.size();
 }
+
+}  // namespace IMPEL_BUILD
 
 template <class T, class Allocator, class U, class OtherAllocator>
 bool operator==(const vector_base<T, Allocator>& a, const vector_base<U, OtherAllocator>& b) {

@@ -1,0 +1,15 @@
+// Raw memory of the device system.
+#pragma once
+
+#include <impel/detail/heap.h>
+#include <impel/device_ptr.h>
+
+namespace impel::inline IMPEL_CONFIG {
+
+/// Room for `n` items, or `n` bytes if no type is given. Throws `std::bad_alloc`.
+template <class T = void>
+device_ptr<T> device_malloc(std::size_t n) {
+  return device_ptr<T>(detail::heap_allocate<detail::device_system_backend, T>(n));
+}
+
+}  // namespace impel::inline IMPEL_CONFIG

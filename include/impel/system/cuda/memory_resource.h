@@ -1,0 +1,4 @@
+// `impel::cuda::memory_resource` and its kin, which are defined with the rest of the system's memory.
+#pragma once
+
+#include <impel/system/cuda/memory.h>

@@ -1,0 +1,7 @@
+// The vectors whose iterators make algorithms run on `impel::cuda`.
+#pragma once
+
+#include <impel/detail/vector_companions.h>
+#include <impel/system/cuda/memory.h>
+
+IMPEL_DEFINE_SYSTEM_VECTORS(cuda)

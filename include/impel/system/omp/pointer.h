@@ -1,0 +1,4 @@
+// `impel::omp::pointer` and its kin, which are defined with the rest of the system's memory.
+#pragma once
+
+#include <impel/system/omp/memory.h>

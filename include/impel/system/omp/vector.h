@@ -1,0 +1,7 @@
+// The vectors whose iterators make algorithms run on `impel::omp`.
+#pragma once
+
+#include <impel/detail/vector_companions.h>
+#include <impel/system/omp/memory.h>
+
+IMPEL_DEFINE_SYSTEM_VECTORS(omp)

@@ -1,0 +1,16 @@
+// Allocators of memory that both the host and the device system can use.
+#pragma once
+
+#include <impel/universal_ptr.h>
+
+namespace impel::inline IMPEL_CONFIG {
+
+/// Under CUDA it allocates managed memory.
+template <class T>
+using universal_allocator = detail::universal_allocator<T, device_system_tag>;
+
+/// Under CUDA it allocates page-locked host memory.
+template <class T>
+using universal_host_pinned_allocator = detail::pinned_allocator<T, device_system_tag>;
+
+}  // namespace impel::inline IMPEL_CONFIG

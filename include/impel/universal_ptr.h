@@ -1,0 +1,15 @@
+// Pointers to memory that both the host and the device system can use.
+#pragma once
+
+#include <impel/detail/universal_memory.h>
+
+namespace impel::inline IMPEL_CONFIG {
+
+/// Makes algorithms run on the device system, yet gives plain references.
+template <class T>
+using universal_ptr = detail::universal_pointer<T, device_system_tag>;
+
+template <class T>
+using universal_host_pinned_ptr = universal_ptr<T>;
+
+}  // namespace impel::inline IMPEL_CONFIG
