@@ -44,7 +44,7 @@ struct write_run_total {
   }
 };
 
-struct starts_run_at {
+struct key_starts_run {
   template <class Keys, class Equal>
   IMPEL_HOST_DEVICE bool operator()(Keys keys, const Equal& equal, index i) const {
     return i == 0 || !static_cast<bool>(equal(keys[i - 1], keys[i]));
@@ -65,7 +65,7 @@ struct reduce_by_key_step {
     steps::scan(context, detail::mapped(as_numbered_run_sum<T>{}, values, detail::run_ends(keys, n, equal)), n,
                 detail::writer<numbered_run_sum<T>>(detail::bind_front(write_run_total{}, values_out), positions()),
                 inclusive<numbered_run_sum<T>>{}, detail::bind_front(add_numbered_run_sums{}, op));
-    const auto heads = detail::mapped(detail::bind_front(starts_run_at{}, keys, equal), positions());
+    const auto heads = detail::mapped(detail::bind_front(key_starts_run{}, keys, equal), positions());
     steps::start<select_step>(context, keys, heads, n, keys_out, sink);
   }
 };
