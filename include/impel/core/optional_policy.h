@@ -14,7 +14,8 @@ concept range_argument =
 
 template <class Argument, class FirstIt>
 struct system_of_argument : std::type_identity<any_system_tag> {};
-template <class FirstIt, range_argument<FirstIt> Argument>
+template <class Argument, class FirstIt>
+  requires range_argument<Argument, FirstIt>
 struct system_of_argument<Argument, FirstIt> : iterator_system<Argument> {};
 
 /// The common system of the iterators among an algorithm's arguments.
