@@ -1,4 +1,5 @@
 // Exceptions, exhausted memory, and calls from within other parallel work.
+// Tests tagged [runtime] always use OpenMP or TBB, whose synchronization ThreadSanitizer cannot see.
 #include <oneapi/tbb/task_group.h>
 
 #include <algorithm>
@@ -213,12 +214,12 @@ TEST_CASE("host steps leave the items as they were if memory runs out") {
   });
 }
 
-TEMPLATE_LIST_TEST_CASE("a cpu step can be called from a functor of another", "", parallel_backends) {
+TEMPLATE_LIST_TEST_CASE("a cpu step can be called from a functor of another", "[runtime]", parallel_backends) {
   test::with_threads(3,
                      [] { REQUIRE(scan_is_right<TestType>([] { return flat_scan_is_right<TestType>() ? 1 : 0; })); });
 }
 
-TEMPLATE_LIST_TEST_CASE("cpu steps can be called from many threads at once", "", parallel_backends) {
+TEMPLATE_LIST_TEST_CASE("cpu steps can be called from many threads at once", "[runtime]", parallel_backends) {
   std::atomic<int> right = 0;
   {
     std::jthread callers[4];
@@ -230,7 +231,7 @@ TEMPLATE_LIST_TEST_CASE("cpu steps can be called from many threads at once", "",
   REQUIRE(right == 12);
 }
 
-TEST_CASE("cancelling the caller's TBB task group leaves no step half done") {
+TEST_CASE("cancelling the caller's TBB task group leaves no step half done", "[runtime]") {
   bool right = false;
   test::with_threads(3, [&] {
     tbb::task_group group;

@@ -1,0 +1,151 @@
+// Under OpenMP and TBB every step really runs on more than one thread.
+#include <impel/copy.h>
+#include <impel/find.h>
+#include <impel/for_each.h>
+#include <impel/merge.h>
+#include <impel/partition.h>
+#include <impel/reduce.h>
+#include <impel/remove.h>
+#include <impel/scan.h>
+#include <impel/set_operations.h>
+#include <impel/sort.h>
+#include <impel/transform.h>
+#include <impel/unique.h>
+
+#include <atomic>
+#include <chrono>
+#include <numeric>
+
+#include "host/crews.h"
+
+namespace {
+
+using length = std::ptrdiff_t;
+using parallel_backends = test::type_list<impel::omp::backend, impel::tbb::backend>;
+
+/// Notes whether more than one thread calls `see`.
+class witness {
+ public:
+  /// Whether `work` ever shares its calls after the `ignored` first ones, which a step may spend on preparing. Until it
+  /// does, every `interval`-th call sleeps, so that other threads get their turn however busy the machine is.
+  static bool finds_shared(length ignored, length interval, auto work) {
+    interval_ = interval;
+    shared_ = false;
+    for (int attempt = 0; attempt < 20 && !shared_; ++attempt) {
+      calls_ = -ignored;
+      first_ = std::thread::id();
+      work();
+    }
+    return shared_;
+  }
+
+  static void see() {
+    if (shared_) return;
+    const length call = calls_++;
+    if (call < 0) return;
+    std::thread::id first;
+    if (!first_.compare_exchange_strong(first, std::this_thread::get_id()) && first != std::this_thread::get_id()) {
+      shared_ = true;
+    } else if (call % interval_ == 0) {
+      std::this_thread::sleep_for(std::chrono::milliseconds(1));
+    }
+  }
+
+ private:
+  static inline std::atomic<length> calls_;
+  static inline std::atomic<std::thread::id> first_;
+  static inline std::atomic<bool> shared_ = true;
+  static inline length interval_ = 1;
+};
+
+template <class F>
+struct watched {
+  auto operator()(auto... numbers) const {
+    witness::see();
+    return F{}(numbers...);
+  }
+};
+
+/// A radix sort calls no functor, but it assigns its values.
+struct watched_value {
+  watched_value() = default;
+  watched_value(const watched_value&) = default;
+  ~watched_value() = default;
+  watched_value& operator=(const watched_value& /*other*/) {  // NOLINT(bugprone-unhandled-self-assignment)
+    witness::see();
+    return *this;
+  }
+};
+
+constexpr watched<std::logical_not<>> is_zero;
+constexpr watched<std::bit_xor<>> mix;
+constexpr watched<std::less<>> less;
+constexpr watched<std::equal_to<>> equal;
+
+#define REQUIRE_SHARED(...) REQUIRE(witness::finds_shared(n / 10, 256, [&] { __VA_ARGS__; }))
+
+/// `Vector<T>` holds the items, and `policy` is one policy or none.
+template <template <class> class Vector>
+void require_every_step_shared(auto... policy) {
+  constexpr length n = 150'000;
+  std::vector<int> rising(n);
+  std::iota(rising.begin(), rising.end(), 1);
+  const std::vector<int> random = test::random_items<int>(n, 1'000'000);
+  Vector<int> sorted(rising), same(n), outputs(2 * n), unsorted;
+  Vector<watched_value> values(n);
+  const auto first = sorted.begin(), last = sorted.end(), out = outputs.begin();
+
+  REQUIRE_SHARED(impel::for_each(policy..., first, last, is_zero));
+  REQUIRE_SHARED(impel::transform(policy..., first, last, out, is_zero));
+  REQUIRE_SHARED(impel::reduce(policy..., first, last, 0, mix));
+  REQUIRE_SHARED(impel::find_if(policy..., first, last, is_zero));
+  REQUIRE_SHARED(impel::inclusive_scan(policy..., first, last, out, mix));
+  REQUIRE_SHARED(impel::copy_if(policy..., first, last, out, is_zero));
+  REQUIRE_SHARED(impel::remove_if(policy..., first, last, is_zero));
+  REQUIRE_SHARED(impel::unique(policy..., first, last, equal));
+  REQUIRE_SHARED(impel::partition_copy(policy..., first, last, out, out + n, is_zero));
+  REQUIRE_SHARED(
+      impel::reduce_by_key(policy..., same.begin(), same.end(), first, out, out + n, std::equal_to<>{}, mix));
+  REQUIRE_SHARED(impel::merge(policy..., first, last, first, last, out, less));
+  REQUIRE_SHARED(impel::set_union(policy..., first, last, first, last, out, less));
+  REQUIRE_SHARED(unsorted = random, impel::stable_sort(policy..., unsorted.begin(), unsorted.end(), less));
+  REQUIRE_SHARED(unsorted = random, impel::sort_by_key(policy..., unsorted.begin(), unsorted.end(), values.begin()));
+}
+
+template <class T>
+using plain_vector = std::vector<T>;
+
+template <class Backend>
+struct vectors_of {
+  template <class T>
+  using type = test::vector<Backend, T>;
+};
+
+}  // namespace
+
+TEMPLATE_LIST_TEST_CASE("every step is parallel under a passed policy", "[runtime]", parallel_backends) {
+  test::with_threads(2, [] { require_every_step_shared<plain_vector>(test::policy<TestType>); });
+}
+
+TEMPLATE_LIST_TEST_CASE("every step is parallel under an inferred policy", "[runtime]", parallel_backends) {
+  test::with_threads(2, [] { require_every_step_shared<vectors_of<TestType>::template type>(); });
+}
+
+TEMPLATE_LIST_TEST_CASE("a few costly items are shared among threads", "[runtime]", parallel_backends) {
+  test::with_threads(2, [] {
+    const auto policy = test::policy<TestType>;
+    std::vector<int> items(200);
+    REQUIRE(witness::finds_shared(0, 1, [&] { impel::for_each(policy, items.begin(), items.end(), is_zero); }));
+    REQUIRE(witness::finds_shared(
+        0, 1, [&] { impel::transform(policy, items.begin(), items.end(), items.begin(), is_zero); }));
+  });
+}
+
+TEMPLATE_LIST_TEST_CASE("a limit of one thread is respected", "[runtime]", parallel_backends) {
+  test::with_threads(1, [] {
+    std::vector<std::thread::id> callers(100'000);
+    impel::for_each(test::policy<TestType>, callers.begin(), callers.end(),
+                    [](std::thread::id& caller) { caller = std::this_thread::get_id(); });
+    REQUIRE(callers == std::vector(callers.size(), std::this_thread::get_id()));
+  });
+}
