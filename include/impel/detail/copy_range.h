@@ -125,5 +125,5 @@ IMPEL_SHARED_CODE_END
 
 namespace impel::detail {
 template <class Policy>
-concept copy_policy = policy<Policy> || std::same_as<Policy, inferred_policy>;
+concept copy_policy = policy<Policy> || std::same_as<std::remove_cvref_t<Policy>, inferred_policy>;
 }
