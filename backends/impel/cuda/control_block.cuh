@@ -116,16 +116,6 @@ __device__ inline void store_relaxed(status_word* word, status_word value) {
 }
 __device__ inline void fence_acquire_release() { asm volatile("fence.acq_rel.gpu;" ::: "memory"); }
 
-/// Numbers the blocks in the order in which they start, which CUDA does not promise of `blockIdx`. A block may then
-/// wait for those with lower numbers. All threads of the block must call it.
-__device__ inline unsigned take_ticket(unsigned* tickets) {
-  if (gridDim.x == 1) return 0;
-  __shared__ unsigned ticket;
-  if (threadIdx.x == 0) ticket = atomicInc(tickets, gridDim.x - 1);  // The last one wraps it to zero.
-  __syncthreads();
-  return ticket;
-}
-
 /// True in the last block to call it, which then sees all that the others wrote before. All threads must call it.
 __device__ inline bool is_last_to_finish(zeroed_counters* counters) {
   __syncthreads();

@@ -83,8 +83,7 @@ void find_first(const Context& context, Flags flags, Length length, Sink sink) {
   const launcher<Selector> launch("find", context.options, n);
   const control_lease control(context, launch.device, 0);
   // No more blocks than can run at once: a late one would hold up the front of the range.
-  const index resident = index{launch.device.multiprocessors} * launch.tuning.min_blocks;
-  launch(smaller(divide_up(n, launch.tuning.tile()), resident),
+  launch(launch.resident_blocks(divide_up(n, launch.tuning.tile())),
          find_first_kernel<Flags, Length, Sink>{flags, length, sink, control.view().counters});
 }
 

@@ -82,6 +82,13 @@ class launcher {
     return static_cast<int>(smaller<index>(larger<index>(spread, at_least), tuning.items));
   }
 
+  /// As many blocks for `tiles` as can run at once.
+  index resident_blocks(index tiles) const {
+    if (tiles > INT_MAX) throw std::length_error("impel: the range is too long for one GPU launch");
+
+    return smaller(tiles, index{device.multiprocessors} * tuning.min_blocks);
+  }
+
   /// How many bytes ahead of a tile to prefetch.
   int prefetch_bytes() const { return device.l2_bytes / 100 * tuning.prefetch_percent; }
 

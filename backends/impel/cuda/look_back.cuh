@@ -4,15 +4,19 @@
 // last tile of a group also publishes the group's total and then, once it knows it, the fold of everything so far. So a
 // tile waits for two rounds of messages, however many tiles are running. Groups are folded strictly from left to right,
 // which gives the same bits whichever group's prefix a tile happens to start from.
+//
+// A tile publishes only once its input has arrived in shared memory, and stores only what it has learnt from all
+// earlier tiles. That chain of dependencies lets it overwrite their input without a fence.
 #pragma once
 
 #include <impel/cuda/block.cuh>
 #include <impel/cuda/control_block.cuh>
+#include <impel/cuda/tile_queue.cuh>
 
 namespace impel::detail::gpu {
 
-/// Whether a tile's stores may hit what earlier tiles read. If so, fences order the two.
-enum class overwrites { nothing, earlier_input };
+/// Between two polls, to leave the memory system to the loads that are being waited for.
+__device__ inline void pause() { __nanosleep(100); }
 
 /// Slots through which values of type `T` pass between blocks. Every 32 bits of a value travel with a tag in one atomic
 /// word, so a value is whole when its tags agree, and needs no fence.
@@ -53,8 +57,7 @@ class tagged_slots {
 
   __device__ T await(index slot) const {
     words_of<T> payload;
-    while (read(slot, payload) == state::empty) {
-    }
+    while (read(slot, payload) == state::empty) pause();
     return payload.item();
   }
 
@@ -77,33 +80,28 @@ class look_back {
   explicit look_back(control_view control, offset_width offsets = offset_width::bits64)
       : slots_(control, offsets), tickets_(&control.counters->tickets) {}
 
-  /// This block's tile. All its threads must call it.
-  __device__ unsigned take_tile() const { return take_ticket(tickets_); }
+  /// The tiles of `size` items that cover `n`. There is one even for no items. All threads of the block must call it.
+  __device__ tile_queue queue(index n, int size) const { return {tickets_, larger<index>(divide_up(n, size), 1)}; }
 
-  /// The fold of `init` and the totals of all tiles before `tile`. One whole warp of each tile must call it.
-  template <overwrites Overwrites, class Op>
-  __device__ partial<T> before(unsigned tile, const T& total, Op& op, const partial<T>& init) const {
-    if (gridDim.x == 1) return init;
-    const index group = tile / group_size;
+  /// The fold of `init` and the totals of all tiles before the current one. One whole warp of each must call it.
+  template <class Op>
+  __device__ partial<T> before(const tile_queue& queue, const T& total, Op& op, const partial<T>& init) const {
+    if (queue.count() == 1) return init;
+    const index tile = queue.tile(), group = tile / group_size, group_slot = queue.count() + group;
     const int place = static_cast<int>(tile % group_size), lane = lane_id();
     const bool closes_group = place == group_size - 1;
 
-    order<Overwrites>();
     if (lane == 0 && !closes_group) slots_.publish(tile, state::total, total);
     const T earlier = lane < place ? slots_.await(tile - place + lane) : gpu::blank<T>();
     const T in_group = gpu::from_lane(gpu::warp_reduce(earlier, op, place), 0);
 
     const T group_total = closes_group ? gpu::combine(op, in_group, total) : total;
-    if (closes_group && group > 0) {
-      order<Overwrites>();
-      if (lane == 0) slots_.publish(slot_of_group(group), state::total, group_total);
-    }
-    partial<T> sum = group > 0 ? partial<T>{before_group(group, op), true} : init;
-    order<Overwrites>();
+    if (closes_group && group > 0 && lane == 0) slots_.publish(group_slot, state::total, group_total);
+    partial<T> sum = group > 0 ? partial<T>{before_group(group, group_slot, op), true} : init;
     if (closes_group && lane == 0) {
       partial<T> so_far = sum;
       so_far.append(op, group_total);
-      slots_.publish(slot_of_group(group), state::prefix, so_far.value);
+      slots_.publish(group_slot, state::prefix, so_far.value);
     }
     if (place > 0) sum.append(op, in_group);
     return sum;
@@ -113,24 +111,15 @@ class look_back {
   using state = typename tagged_slots<T>::state;
   static constexpr int group_size = warp_size;
 
-  __device__ static index slot_of_group(index group) { return gridDim.x + group; }
-
-  /// Makes what the warp has seen so far come before all that it does next, for the whole device.
-  template <overwrites Overwrites>
-  __device__ static void order() {
-    if constexpr (Overwrites == overwrites::earlier_input) {
-      __syncwarp();
-      fence_acquire_release();
-    }
-  }
-
   /// Lane i watches the group i + 1 before this one, until an unbroken row of totals leads back to a prefix.
   template <class Op>
-  __device__ T before_group(index group, Op& op) const {
+  __device__ T before_group(index group, index group_slot, Op& op) const {
     words_of<T> payload;
+    state seen = state::empty;
     int nearest = 0;
-    while (true) {
-      const state seen = lane_id() < group ? slots_.read(slot_of_group(group - 1 - lane_id()), payload) : state::empty;
+    for (;; pause()) {
+      if (lane_id() < group && (seen == state::empty || nearest < 0))
+        seen = slots_.read(group_slot - 1 - lane_id(), payload);
       const unsigned prefixes = __ballot_sync(all_lanes, seen == state::prefix);
       nearest = __ffs(static_cast<int>(__ballot_sync(all_lanes, seen != state::total))) - 1;
       if (nearest >= 0 && (prefixes >> nearest & 1) == 1) break;
@@ -147,10 +136,9 @@ class look_back {
 };
 
 /// The number of items that earlier tiles output, given this tile's. One whole warp of each tile must call it.
-template <overwrites Overwrites>
-__device__ index count_before_tile(const look_back<index>& counts, unsigned tile, index count) {
+__device__ inline index count_before_tile(const look_back<index>& counts, const tile_queue& queue, index count) {
   add op;
-  return counts.before<Overwrites>(tile, count, op, {0, true}).value;
+  return counts.before(queue, count, op, {0, true}).value;
 }
 
 }  // namespace impel::detail::gpu

@@ -10,8 +10,8 @@ inline constexpr int larger_item = sizeof(A) > sizeof(B) ? sizeof(A) : sizeof(B)
 
 template <class A, class B>
 struct merge_selector {
-  IMPEL_HOST_DEVICE constexpr tile_tuning operator()(architecture /*unused*/) const {
-    return fitted_tile<larger_item<A, B> + sizeof(tile_source)>(23);
+  IMPEL_HOST_DEVICE constexpr tile_tuning operator()(architecture built_for) const {
+    return fitted_tile<larger_item<A, B> + sizeof(tile_source)>(built_for, 29);
   }
 };
 

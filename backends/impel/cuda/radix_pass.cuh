@@ -4,6 +4,7 @@
 
 #include <impel/cuda/radix_count.cuh>
 #include <impel/cuda/tile.cuh>
+#include <impel/cuda/tile_queue.cuh>
 
 namespace impel::detail::gpu::inline IMPEL_BUILD {
 
@@ -109,25 +110,27 @@ struct radix_pass_kernel {
     const unsigned needed = plan ? plan->needed_passes : 0;
     if (plan && (needed >> first_pass & 1) == 0) return;
     const bool from_spare = __popc(needed & ((1U << first_pass) - 1)) % 2 == 1, to_spare = plan && !from_spare;
-    const unsigned tile = take_ticket(tickets);
+    const index n = count_of(length);
+    for (tile_queue queue(tickets, divide_up(n, Tuning.threads * rows)); queue.has_tile(); queue.advance()) {
 #pragma unroll 1
-    for (int pass = first_pass; pass < end_pass; ++pass) {
-      if (pass > first_pass) __syncthreads();
-      sort_tile<Tuning>(tile, pass, from_spare, to_spare);
+      for (int pass = first_pass; pass < end_pass; ++pass) {
+        if (pass > first_pass) __syncthreads();
+        sort_tile<Tuning>(queue, n, pass, from_spare, to_spare);
+      }
     }
   }
 
   template <tile_tuning Tuning>
-  __device__ void sort_tile(unsigned tile, int pass, bool from_spare, bool to_spare) const {
+  __device__ void sort_tile(tile_queue& queue, index n, int pass, bool from_spare, bool to_spare) const {
     constexpr int warps = Tuning.threads / warp_size;
     extern __shared__ uint4 dynamic_shared[];
     __shared__ unsigned cursor[warps][digit_count];
     __shared__ index shift_of[digit_count];  // From a place in the ordered tile to one in the output.
 
     const int thread = static_cast<int>(threadIdx.x), size = Tuning.threads * rows;
-    const index n = count_of(length), first = index{tile} * size;
+    const index first = index{queue.tile()} * size;
     const int count = count_from(first, size, n);
-    if (count == 0) return;
+
     auto* const staged_keys = reinterpret_cast<Bits*>(dynamic_shared);
     auto* const staged_values = reinterpret_cast<Value*>(staged_keys + size);
     unsigned* const my_cursor = cursor[warp_id()];
@@ -154,7 +157,7 @@ struct radix_pass_kernel {
 
     // Thread d looks after digit d. It publishes early, so that later tiles have the count when they come to ask.
     const bool has_digit = thread < digit_count;
-    const digit_chain chain(status, tile, thread, pass);
+    const digit_chain chain(status, queue.tile(), thread, pass);
     unsigned of_digit = 0;
     if (has_digit) {
 #pragma unroll

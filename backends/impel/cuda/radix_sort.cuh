@@ -45,7 +45,7 @@ void radix_sort(const Context& context, typename Digits::Bits* keys, Value* valu
 
   gpu::count_digits<Digits>(context, keys, length, plan, status, status_words);
   for (int pass = 0; pass < Digits::passes; ++pass) {
-    launch(tiles,
+    launch(launch.resident_blocks(tiles),
            pass_kernel{key_buffers, value_buffers, length, plan, status, &plan->tickets, pass, pass + 1, rows,
                        launch.prefetch_bytes()},
            threads * rows * item_bytes);

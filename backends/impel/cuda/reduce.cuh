@@ -124,12 +124,12 @@ struct reduce_kernel {
 };
 
 template <class Selector, class Context, class In, class Length, class T, class Op, class Sink>
-void reduce(const Context& context, In in, Length length, T init, Op op, Sink sink,
-            int blocks_per_multiprocessor = 16) {
+void reduce(const Context& context, In in, Length length, T init, Op op, Sink sink) {
+  constexpr index max_blocks_per_multiprocessor = 8;
   const index n = bound_of(length);
   const launcher<Selector> launch("reduce", context.options, n);
   const index tiles = larger<index>(divide_up(n, launch.tuning.tile()), 1);
-  const index tiles_per_block = divide_up(tiles, launch.device.multiprocessors * blocks_per_multiprocessor);
+  const index tiles_per_block = divide_up(tiles, launch.device.multiprocessors * max_blocks_per_multiprocessor);
   const index blocks = divide_up(tiles, tiles_per_block);
   const control_lease control(context, launch.device, blocks * words_of<T>::count);
   launch(blocks, reduce_kernel<In, Length, T, Op, Sink>{in, length, init, op, sink,

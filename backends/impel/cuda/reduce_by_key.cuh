@@ -9,8 +9,9 @@ namespace impel::detail::gpu::inline IMPEL_BUILD {
 
 template <class Key, class T>
 struct reduce_by_key_selector {
-  IMPEL_HOST_DEVICE constexpr tile_tuning operator()(architecture /*unused*/) const {
-    return fitted_tile<sizeof(Key) + sizeof(T) + sizeof(short)>(31);  // A thread notes its runs' starts in 32 bits.
+  IMPEL_HOST_DEVICE constexpr tile_tuning operator()(architecture built_for) const {
+    return fitted_tile<sizeof(Key) + sizeof(T) + sizeof(short)>(built_for,
+                                                                31);  // A thread notes its runs' starts in 32 bits.
   }
 };
 
@@ -49,6 +50,17 @@ struct reduce_by_key_kernel {
 
   template <tile_tuning Tuning>
   __device__ void run() {
+    const index n = count_of(length);
+    if (n == 0) {
+      if (blockIdx.x == 0 && threadIdx.x == 0) sink(n);
+      return;
+    }
+    for (tile_queue queue = tiles.queue(n, Tuning.threads * items); queue.has_tile(); queue.advance())
+      reduce_tile<Tuning>(queue, n);
+  }
+
+  template <tile_tuning Tuning>
+  __device__ void reduce_tile(tile_queue& queue, index n) {
     __shared__ shared_buffer<Tuning.tile() * sizeof(Key), Key> key_buffer;
     __shared__ shared_buffer<Tuning.tile() * sizeof(T), T> value_buffer;
     __shared__ unsigned short start_of_run[Tuning.tile()];
@@ -56,18 +68,12 @@ struct reduce_by_key_kernel {
     __shared__ int runs_in_tile;
 
     const int thread = static_cast<int>(threadIdx.x), size = Tuning.threads * items;
-    const unsigned tile = tiles.take_tile();
-    const index n = count_of(length), first = index{tile} * size;
+    const index first = index{queue.tile()} * size;
     const int count = count_from(first, size, n);
-    if (count == 0) {
-      if (tile == 0 && thread == 0) sink(index{0});
-      return;
-    }
-
-    gpu::prefetch_ahead(first, size, n, prefetch_bytes, keys, values);
     Key* const staged_keys = gpu::load_tile<Tuning.threads, Key>(&key_buffer, keys + first, count);
     T* const staged = gpu::load_tile<Tuning.threads, T>(&value_buffer, values + first, count);
-    Key previous = thread == 0 && tile > 0 ? static_cast<Key>(keys[first - 1]) : gpu::blank<Key>();
+    Key previous = thread == 0 && first > 0 ? static_cast<Key>(keys[first - 1]) : gpu::blank<Key>();
+    gpu::prefetch_ahead(first, size, n, prefetch_bytes, keys, values);
     await_tiles();
 
     const int own = clamped(count - thread * items, 0, items), start = own > 0 ? thread * items : 0;
@@ -91,17 +97,17 @@ struct reduce_by_key_kernel {
     join_runs<T, Op> join{op};
     const run_state<T> mine{words_of<T>(fold), __popc(starts)};
     const run_state<T> before =
-        gpu::block_exclusive_scan<Tuning.threads>(
-            mine, join, (count + items - 1) / items,
-            [&](const run_state<T>& total) {
-              // The first item starts a run, so the fold that stands in before it is never used.
-              const auto earlier = tiles.template before<overwrites::earlier_input>(tile, total, join, {{}, true});
-              if (lane_id() == 0) {
-                runs_before_tile = earlier.value.starts;
-                runs_in_tile = static_cast<int>(total.starts);
-              }
-              return earlier;
-            })
+        gpu::block_exclusive_scan<Tuning.threads>(mine, join, (count + items - 1) / items,
+                                                  [&](const run_state<T>& total) {
+                                                    // The first item starts a run, so the fold that stands in before it
+                                                    // is never used.
+                                                    const auto earlier = tiles.before(queue, total, join, {{}, true});
+                                                    if (lane_id() == 0) {
+                                                      runs_before_tile = earlier.value.starts;
+                                                      runs_in_tile = static_cast<int>(total.starts);
+                                                    }
+                                                    return earlier;
+                                                  })
             .value;
 
     // Where a run starts, the fold of the run before it takes the place of the value.
@@ -142,9 +148,9 @@ void reduce_by_key(const Context& context, Keys keys, Values values, Length leng
   const int items = conflict_free(launch.items_for(n, 5), 4);
   const index tiles = divide_up(n, launch.tuning.threads * items);
   const control_lease control(context, launch.device, chain::words_for(tiles, launch.offsets));
-  launch(tiles, reduce_by_key_kernel<Keys, Values, Length, KeysOut, ValuesOut, Equal, Op, Sink>{
-                    keys, values, length, keys_out, values_out, equal, op, sink, chain(control.view(), launch.offsets),
-                    items, launch.prefetch_bytes()});
+  launch(launch.resident_blocks(tiles), reduce_by_key_kernel<Keys, Values, Length, KeysOut, ValuesOut, Equal, Op, Sink>{
+                                            keys, values, length, keys_out, values_out, equal, op, sink,
+                                            chain(control.view(), launch.offsets), items, launch.prefetch_bytes()});
 }
 
 }  // namespace impel::detail::gpu::inline IMPEL_BUILD

@@ -9,7 +9,9 @@ namespace impel::detail::gpu::inline IMPEL_BUILD {
 
 template <class T>
 struct scan_selector {
-  IMPEL_HOST_DEVICE constexpr tile_tuning operator()(architecture /*unused*/) const { return fitted_tile<sizeof(T)>(); }
+  IMPEL_HOST_DEVICE constexpr tile_tuning operator()(architecture built_for) const {
+    return fitted_tile<sizeof(T)>(built_for);
+  }
 };
 
 template <class In, class Length, class Out, class Start, class Op>
@@ -28,33 +30,32 @@ struct scan_kernel {
   __device__ void run() {
     __shared__ shared_buffer<Tuning.tile() * sizeof(T), T> buffer;
     const int thread = static_cast<int>(threadIdx.x), size = Tuning.threads * items;
-    const unsigned tile = tiles.take_tile();
-    const index n = count_of(length), first = index{tile} * size;
-    const int count = count_from(first, size, n);
-    if (count == 0) return;
+    const index n = count_of(length);
+    if (n == 0) return;
+    for (tile_queue queue = tiles.queue(n, size); queue.has_tile(); queue.advance()) {
+      const index first = index{queue.tile()} * size;
+      const int count = count_from(first, size, n);
+      T* const staged = gpu::load_tile<Tuning.threads, T>(&buffer, in + first, count);
+      gpu::prefetch_ahead(first, size, n, prefetch_bytes, in);
+      await_tiles();
 
-    gpu::prefetch_ahead(first, size, n, prefetch_bytes, in);
-    T* const staged = gpu::load_tile<Tuning.threads, T>(&buffer, in + first, count);
-    await_tiles();
-
-    const int own = clamped(count - thread * items, 0, items);
-    T* const mine = staged + (own > 0 ? thread * items : 0);
-    T sum = mine[0];
+      const int own = clamped(count - thread * items, 0, items);
+      T* const mine = staged + (own > 0 ? thread * items : 0);
+      T sum = mine[0];
 #pragma unroll(sizeof(T) <= 16 ? 4 : 1)
-    for (int i = 1; i < own; ++i) sum = gpu::combine(op, sum, mine[i]);
+      for (int i = 1; i < own; ++i) sum = gpu::combine(op, sum, mine[i]);
 
-    // Only a fancy input can read beyond its own tile.
-    constexpr auto hazard = std::is_pointer_v<In> ? overwrites::nothing : overwrites::earlier_input;
-    partial<T> before =
-        gpu::block_exclusive_scan<Tuning.threads>(sum, op, (count + items - 1) / items, [&](const T& total) {
-          partial<T> init;
-          if constexpr (Start::has_init) init = {start.init, true};
-          return tiles.template before<hazard>(tile, total, op, init);
-        });
+      partial<T> before =
+          gpu::block_exclusive_scan<Tuning.threads>(sum, op, (count + items - 1) / items, [&](const T& total) {
+            partial<T> init;
+            if constexpr (Start::has_init) init = {start.init, true};
+            return tiles.before(queue, total, op, init);
+          });
 
-    if (own > 0) scan_share(mine, own, before);
-    __syncthreads();
-    gpu::store_tile<Tuning.threads>(staged, count, out + first, thread);
+      if (own > 0) scan_share(mine, own, before);
+      __syncthreads();
+      gpu::store_tile<Tuning.threads>(staged, count, out + first);
+    }
   }
 
   __device__ void scan_share(T* mine, int own, partial<T> before) {
@@ -84,8 +85,9 @@ void scan(const Context& context, In in, Length length, Out out, Start start, Op
   const int items = conflict_free(launch.items_for(n, 8), sizeof(T));
   const index tiles = divide_up(n, launch.tuning.threads * items);
   const control_lease control(context, launch.device, look_back<T>::words_for(tiles));
-  launch(tiles, scan_kernel<In, Length, Out, Start, Op>{in, length, out, start, op, look_back<T>(control.view()), items,
-                                                        launch.prefetch_bytes()});
+  launch(launch.resident_blocks(tiles),
+         scan_kernel<In, Length, Out, Start, Op>{in, length, out, start, op, look_back<T>(control.view()), items,
+                                                 launch.prefetch_bytes()});
 }
 
 }  // namespace impel::detail::gpu::inline IMPEL_BUILD

@@ -15,20 +15,106 @@ inline constexpr int select_batch = sizeof(T) <= 4    ? 11
                                     : sizeof(T) <= 32 ? 3
                                                       : 1;
 
+/// A thread's flags, a bit for each row.
+template <class T>
+using row_mask = std::conditional_t<sizeof(T) <= 2, unsigned __int128, unsigned long long>;
+
+/// One warp of the block has no items. It looks back while the others pack.
 template <class T>
 struct select_selector {
-  IMPEL_HOST_DEVICE constexpr tile_tuning operator()(architecture /*unused*/) const {
-    tile_tuning tuning = fitted_tile<sizeof(T)>(92);
+  IMPEL_HOST_DEVICE constexpr tile_tuning operator()(architecture built_for) const {
+    tile_tuning tuning = fitted_tile<sizeof(T)>(built_for, 8 * sizeof(row_mask<T>));
     tuning.items -= tuning.items % select_batch<T>;
+    tuning.threads += warp_size;
+    tuning.min_blocks = smaller(tuning.min_blocks, built_for < 80 ? 3 : 5);
+    tuning.prefetch_percent = 18;
     return tuning;
   }
 };
 
+/// Calls `visit(rows, at, valid)` for batches of whole rows and then for single ones, with this lane's first item.
+template <int Batch, class Visit>
+__device__ void for_each_batch(int count, Visit visit) {
+  int at = 0;
+#pragma unroll 1
+  for (; at + Batch * warp_size <= count; at += Batch * warp_size)
+    visit(std::integral_constant<int, Batch>{}, at + lane_id(), true);
+#pragma unroll 1
+  for (; at < count; at += warp_size) visit(std::integral_constant<int, 1>{}, at + lane_id(), at + lane_id() < count);
+}
+
+enum class unflagged { dropped, kept };
+
+/// A warp's span of the input, and its part of shared memory. Flagged items fill that from the front, and the others
+/// from the back. The whole warp must call each function.
+template <class T, unflagged Others>
+class warp_span {
+ public:
+  __device__ warp_span(T* room, int count) : room_(reinterpret_cast<uninitialized<T>*>(room)), count_(count) {}
+
+  /// Returns how many are true.
+  template <class Flags>
+  __device__ int read_flags(Flags flags) {
+    int flagged = 0;
+    gpu::for_each_batch<select_batch<T>>(count_, [&](auto rows, int at, bool valid) {
+      const Flags mine = flags + at;
+      unsigned bits = 0;
+#pragma unroll
+      for (int row = 0; row < decltype(rows)::value; ++row)
+        bits |= valid && static_cast<bool>(mine[row * warp_size]) ? 1U << row : 0;
+      mask_ |= row_mask<T>{bits} << (static_cast<unsigned>(at) / warp_size);
+      flagged += __popc(bits);
+    });
+    add op;
+    return gpu::from_lane(gpu::warp_reduce(flagged, op), 0);
+  }
+
+  /// `in` may be the span's own memory.
+  template <class In>
+  __device__ void pack(In in) const {
+    int flagged = 0;
+    gpu::for_each_batch<select_batch<T>>(count_, [&](auto rows, int at, bool valid) {
+      const In mine = in + at;
+      const auto bits = static_cast<unsigned>(mask_ >> (static_cast<unsigned>(at) / warp_size));
+      uninitialized<T> item[decltype(rows)::value];
+#pragma unroll
+      for (int row = 0; row < decltype(rows)::value; ++row) {
+        if (Others == unflagged::kept ? valid : (bits >> row & 1) == 1) item[row].construct(mine[row * warp_size]);
+      }
+      __syncwarp();
+#pragma unroll
+      for (int row = 0; row < decltype(rows)::value; ++row) {
+        const bool is_flagged = (bits >> row & 1) == 1;
+        const unsigned flagged_lanes = __ballot_sync(all_lanes, is_flagged);
+        const int rank = flagged + count_before(flagged_lanes);
+        if (is_flagged) {
+          room_[rank].construct(item[row].value);
+        } else if (Others == unflagged::kept && valid) {
+          room_[count_ - 1 - (at + row * warp_size - rank)].construct(item[row].value);
+        }
+        flagged += __popc(flagged_lanes);
+      }
+    });
+  }
+
+  __device__ T* flagged_items() const { return &room_->value; }
+  __device__ T& other_item(int i) const { return room_[count_ - 1 - i].value; }
+
+ private:
+  uninitialized<T>* room_;
+  int count_;
+  row_mask<T> mask_ = 0;
+};
+
 /// `Rest` is where the items that are not flagged go, or `no_values`.
-template <overwrites Overwrites, class In, class Flags, class Length, class Out, class Rest, class Sink>
+template <class In, class Flags, class Length, class Out, class Rest, class Sink>
 struct select_kernel {
   using T = value_t<In>;
-  static constexpr bool keeps_rest = !std::is_same_v<Rest, no_values>;
+  static constexpr unflagged others = std::is_same_v<Rest, no_values> ? unflagged::dropped : unflagged::kept;
+
+  /// Plain items are first copied to shared memory, which has them all in flight at once, and later packed in place.
+  /// Any others are read only where their flag is set, since they might be valid nowhere else.
+  static constexpr bool staged = copies_as_bytes<In, T> && others == unflagged::dropped && sizeof(T) <= 16;
 
   In in;
   Flags flags;
@@ -39,81 +125,64 @@ struct select_kernel {
   look_back<index> tiles;
   int rows, prefetch_bytes;
 
-  /// A warp's part of shared memory. Flagged items fill it from the front, and the rest from the back.
-  struct packed {
-    uninitialized<T>* front;
-    uninitialized<T>* back;
-    int kept = 0;
-  };
-
   template <tile_tuning Tuning>
   __device__ void run() {
-    __shared__ shared_buffer<Tuning.tile() * sizeof(T), T> buffer;
-    const int span = warp_size * rows, size = Tuning.threads * rows;
-    const unsigned tile = tiles.take_tile();
-    const index n = count_of(length), tile_first = index{tile} * size;
-    if (tile > 0 && tile_first >= n) return;
-    prefetch(tile_first, size, n);
+    constexpr int workers = Tuning.threads / warp_size - 1;
+    // A staged tile has the item before it too, which flags may read.
+    __shared__ shared_buffer<(workers * warp_size * Tuning.items + (staged ? 1 : 0)) * sizeof(T), T> buffer;
+    __shared__ int flagged_by[workers];
+    __shared__ index flagged_before[workers];
+    const int warp = warp_id(), span = warp_size * rows, size = workers * span;
+    const index n = count_of(length);
 
-    const index first = smaller(tile_first + warp_id() * span, n);
-    const int count = count_from(first, span, n);
-    auto* const room = reinterpret_cast<uninitialized<T>*>(&buffer) + warp_id() * span;
-    packed items{room, room + span - 1};
-    int at = 0;
-#pragma unroll 1
-    for (; at + select_batch<T> * warp_size <= count; at += select_batch<T> * warp_size)
-      pack_rows<select_batch<T>>(items, first, at, true);
-#pragma unroll 1
-    for (; at < count; at += warp_size) pack_rows<1>(items, first, at, at + lane_id() < count);
-
-    const index before = gpu::from_lane(
-        gpu::block_exclusive_sum<Tuning.threads>(index{lane_id() == 0 ? items.kept : 0},
-                                                 [&](index total) {
-                                                   const index before_tile =
-                                                       gpu::count_before_tile<Overwrites>(tiles, tile, total);
-                                                   if (tile_first + size >= n && lane_id() == 0)
-                                                     sink(before_tile + total);
-                                                   return before_tile;
-                                                 }),
-        0);
-
-    gpu::store_tile<warp_size>(&room->value, items.kept, out + before, lane_id());
-    if constexpr (keeps_rest) {
-      const Rest others = rest + (first - before);
-      for (int i = lane_id(); i < count - items.kept; i += warp_size) others[i] = items.back[-i].value;
-    }
-  }
-
-  /// Packs the rows from `at` on, in the span that starts at `first`.
-  template <int Rows>
-  __device__ void pack_rows(packed& items, index first, int at, bool valid) {
-    const In my_items = in + (first + at + lane_id());
-    const Flags my_flags = flags + (first + at + lane_id());
-    bool flagged[Rows];
-    uninitialized<T> item[Rows];
-#pragma unroll
-    for (int row = 0; row < Rows; ++row) flagged[row] = valid && static_cast<bool>(my_flags[row * warp_size]);
-    // A plain load need not wait for its flag. Anything else might be valid only where the flag is set.
-#pragma unroll
-    for (int row = 0; row < Rows; ++row) {
-      if (std::is_pointer_v<In> || keeps_rest ? valid : flagged[row]) item[row].construct(my_items[row * warp_size]);
-    }
-#pragma unroll
-    for (int row = 0; row < Rows; ++row) {
-      const unsigned flagged_lanes = __ballot_sync(all_lanes, flagged[row]);
-      const int rank = items.kept + count_before(flagged_lanes);
-      if (flagged[row]) {
-        items.front[rank].construct(item[row].value);
-      } else if (keeps_rest && valid) {
-        items.back[rank - (at + row * warp_size + lane_id())].construct(item[row].value);
+    for (tile_queue queue = tiles.queue(n, size); queue.has_tile(); queue.advance()) {
+      const index tile_first = index{queue.tile()} * size, first = smaller(tile_first + warp * span, n);
+      const int count = warp < workers ? count_from(first, span, n) : 0;
+      T* room = reinterpret_cast<T*>(&buffer) + (first - tile_first);
+      Flags my_flags = flags + first;
+      bool flags_read_items = false;
+      if constexpr (staged) {
+        const int behind = tile_first > 0 ? 1 : 0;
+        room = gpu::load_tile<Tuning.threads, T>(&buffer, in + (tile_first - behind),
+                                                 behind + count_from(tile_first, size, n)) +
+               behind + (first - tile_first);
+        my_flags = gpu::redirect_stream(my_flags, in + first, room, flags_read_items);
+        prefetch(tile_first, size, n, flags_read_items);
+        await_tiles();
       }
-      items.kept += __popc(flagged_lanes);
+      warp_span<T, others> items(room, count);
+      const int flagged = items.read_flags(my_flags);
+      if constexpr (!staged) {
+        items.pack(in + first);
+        if constexpr (std::is_pointer_v<In>) gpu::redirect_stream(flags, in, room, flags_read_items);
+        prefetch(tile_first, size, n, flags_read_items);
+      }
+      if (warp < workers && lane_id() == 0) flagged_by[warp] = flagged;
+      __syncthreads();
+
+      if (warp == workers) {
+        add op;
+        const int own = lane_id() < workers ? flagged_by[lane_id()] : 0, up_to = gpu::warp_inclusive_scan(own, op);
+        const int total = gpu::from_lane(up_to, workers);
+        const index before = gpu::count_before_tile(tiles, queue, total);
+        if (lane_id() < workers) flagged_before[lane_id()] = before + up_to - own;
+        if (queue.is_last() && lane_id() == 0) sink(before + total);
+      } else if constexpr (staged) {
+        items.pack(room);
+      }
+      __syncthreads();
+
+      if (count == 0) continue;
+      gpu::store_tile<warp_size>(items.flagged_items(), flagged, out + flagged_before[warp]);
+      if constexpr (others == unflagged::kept) {
+        const Rest my_rest = rest + (first - flagged_before[warp]);
+        for (int i = lane_id(); i < count - flagged; i += warp_size) my_rest[i] = items.other_item(i);
+      }
     }
   }
 
-  /// Flags mostly come from the items themselves, which must not be fetched twice.
-  __device__ void prefetch(index first, int size, index n) const {
-    if (gpu::shares_stream(in, flags)) {
+  __device__ void prefetch(index first, int size, index n, bool flags_read_items) const {
+    if (flags_read_items) {
       gpu::prefetch_ahead(first, size, n, prefetch_bytes, in);
     } else {
       gpu::prefetch_ahead(first, size, n, prefetch_bytes, in, flags);
@@ -121,28 +190,35 @@ struct select_kernel {
   }
 };
 
-template <class Selector, overwrites Overwrites, class Context, class In, class Flags, class Length, class Out,
-          class Rest, class Sink>
+template <class Selector, class Context, class In, class Flags, class Length, class Out, class Rest, class Sink>
 void select(const Context& context, In in, Flags flags, Length length, Out out, Rest rest, Sink sink) {
   constexpr int batch = select_batch<value_t<In>>;
   const index n = bound_of(length);
   const launcher<Selector> launch("select", context.options, n);
   const int rows = static_cast<int>(divide_up(launch.items_for(n, 1), batch)) * batch;
-  const index tiles = divide_up(n, launch.tuning.threads * rows);
+  const index tiles = divide_up(n, (launch.tuning.threads - warp_size) * rows);
   const control_lease control(context, launch.device, look_back<index>::words_for(tiles, launch.offsets));
-  launch(tiles, select_kernel<Overwrites, In, Flags, Length, Out, Rest, Sink>{
-                    in, flags, length, out, rest, sink, look_back<index>(control.view(), launch.offsets), rows,
-                    launch.prefetch_bytes()});
+  launch(launch.resident_blocks(tiles),
+         select_kernel<In, Flags, Length, Out, Rest, Sink>{in, flags, length, out, rest, sink,
+                                                           look_back<index>(control.view(), launch.offsets), rows,
+                                                           launch.prefetch_bytes()});
 }
 
 }  // namespace impel::detail::gpu::inline IMPEL_BUILD
 
 template <>
+struct impel::steps::partition_step<impel::cuda::backend> {
+  template <class Context, class In, class... Arguments>
+  static void run(const Context& context, In in, Arguments... arguments) {
+    gpu::select<gpu::select_selector<value_t<In>>>(context, in, arguments...);
+  }
+};
+
+template <>
 struct impel::steps::select_step<impel::cuda::backend> {
   template <class Context, class In, class Flags, class Length, class Out, class Sink>
   static void run(const Context& context, In in, Flags flags, Length length, Out out, Sink sink) {
-    gpu::select<gpu::select_selector<value_t<In>>, gpu::overwrites::nothing>(context, in, flags, length, out,
-                                                                             no_values{}, sink);
+    partition_step<impel::cuda::backend>::run(context, in, flags, length, out, no_values{}, sink);
   }
 };
 
@@ -150,16 +226,6 @@ template <>
 struct impel::steps::compact_step<impel::cuda::backend> {
   template <class Context, class Items, class Flags, class Length, class Sink>
   static void run(const Context& context, Items items, Flags flags, Length length, Sink sink) {
-    gpu::select<gpu::select_selector<value_t<Items>>, gpu::overwrites::earlier_input>(context, items, flags, length,
-                                                                                      items, no_values{}, sink);
-  }
-};
-
-template <>
-struct impel::steps::partition_step<impel::cuda::backend> {
-  template <class Context, class In, class Flags, class Length, class Out, class Rest, class Sink>
-  static void run(const Context& context, In in, Flags flags, Length length, Out out, Rest rest, Sink sink) {
-    gpu::select<gpu::select_selector<value_t<In>>, gpu::overwrites::nothing>(context, in, flags, length, out, rest,
-                                                                             sink);
+    select_step<impel::cuda::backend>::run(context, items, flags, length, items, sink);
   }
 };

@@ -47,6 +47,12 @@ struct set_operation_kernel {
 
   template <tile_tuning Tuning>
   __device__ void run() {
+    for (tile_queue queue = counts.queue(tiles.pairs.length(), tiles.size); queue.has_tile(); queue.advance())
+      merge_tile<Tuning>(queue);
+  }
+
+  template <tile_tuning Tuning>
+  __device__ void merge_tile(tile_queue& queue) {
     using ItemA = value_t<A>;
     using ItemB = value_t<B>;
     // A tile, like a thread's share, can be one item longer than planned.
@@ -56,8 +62,7 @@ struct set_operation_kernel {
     __shared__ index before_tile;
     __shared__ int kept_in_tile;
 
-    const unsigned number = counts.take_tile();
-    const auto tile = tiles.template load<Tuning.threads, ItemA, ItemB>(&buffer, number);
+    const auto tile = tiles.template load<Tuning.threads, ItemA, ItemB>(&buffer, queue.tile());
     const int thread = static_cast<int>(threadIdx.x), items = tiles.size / Tuning.threads;
     const int taken = thread == Tuning.threads - 1 ? tile.length() : smaller((thread + 1) * items, tile.length());
     const split<int> end = balanced_path{}(tile, taken, tiles.less, thread_search{});
@@ -84,14 +89,15 @@ struct set_operation_kernel {
 
     int rank = gpu::block_exclusive_sum<Tuning.threads>(__popc(kept), [&](int total) {
       total = smaller(total, tile.length());
-      const index before = gpu::count_before_tile<overwrites::nothing>(counts, number, total);
+      const index before = gpu::count_before_tile(counts, queue, total);
       if (lane_id() == 0) {
         before_tile = before;
         kept_in_tile = total;
-        if (number == gridDim.x - 1) sink(before + total);
+        if (queue.is_last()) sink(before + total);
       }
       return 0;
     });
+
     for (; kept != 0 && rank < kept_in_tile; kept &= kept - 1) {
       const unsigned move = kept & (0 - kept);
       const int source = (takes_a & move) != 0 ? begin.a + __popc(takes_a & (move - 1))
@@ -114,8 +120,8 @@ void set_operation(const Context& context, sorted_pair<A, B> pair, Out out, Less
   const control_lease control(context, launch.device, look_back<index>::words_for(count, launch.offsets));
   const tiling tiles{pair, less, splits.data(), size};
   tiles.prepare(launch, count);
-  launch(count, set_operation_kernel<A, B, Out, Less, Rule, Sink>{tiles, out, sink,
-                                                                  look_back<index>(control.view(), launch.offsets)});
+  launch(launch.resident_blocks(count), set_operation_kernel<A, B, Out, Less, Rule, Sink>{
+                                            tiles, out, sink, look_back<index>(control.view(), launch.offsets)});
 }
 
 }  // namespace impel::detail::gpu::inline IMPEL_BUILD

@@ -8,8 +8,8 @@ namespace impel::detail::gpu::inline IMPEL_BUILD {
 
 template <class T>
 struct stable_sort_selector {
-  IMPEL_HOST_DEVICE constexpr tile_tuning operator()(architecture /*unused*/) const {
-    return fitted_tile<2 * larger<int>(sizeof(T), sizeof(tile_source))>(21);
+  IMPEL_HOST_DEVICE constexpr tile_tuning operator()(architecture built_for) const {
+    return fitted_tile<2 * larger<int>(sizeof(T), sizeof(tile_source))>(built_for, 21);
   }
 };
 
@@ -69,11 +69,11 @@ struct sort_tiles_kernel {
     }
 
     if constexpr (std::is_same_v<Items, T*>) {
-      gpu::store_tile<Tuning.threads>(from, count, (elsewhere ? elsewhere : items) + first, thread);
+      gpu::store_tile<Tuning.threads>(from, count, (elsewhere ? elsewhere : items) + first);
     } else if (elsewhere) {
-      gpu::store_tile<Tuning.threads>(from, count, elsewhere + first, thread);
+      gpu::store_tile<Tuning.threads>(from, count, elsewhere + first);
     } else {
-      gpu::store_tile<Tuning.threads>(from, count, items + first, thread);
+      gpu::store_tile<Tuning.threads>(from, count, items + first);
     }
   }
 

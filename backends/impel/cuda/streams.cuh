@@ -82,19 +82,16 @@ __device__ int streamed_bytes(const It& it) {
   return bytes;
 }
 
-/// Whether two iterators move along some of the same memory, give or take an item.
-template <class A, class B>
-__device__ bool shares_stream(const A& a, const B& b) {
-  bool shared = false;
-  gpu::map_streams(a, [&](auto* of_a) {
-    gpu::map_streams(b, [&](auto* of_b) {
-      const auto gap = reinterpret_cast<std::uintptr_t>(of_a) - reinterpret_cast<std::uintptr_t>(of_b);
-      shared = shared || gap + sizeof(*of_a) <= 2 * sizeof(*of_a);
-      return of_b;
-    });
-    return of_a;
+/// `it`, with its streams that are at `from` moved to a copy at `to`. Sets `found` if there is one.
+template <class It, class T>
+__device__ It redirect_stream(const It& it, const T* from, T* to, bool& found) {
+  return gpu::map_streams(it, [&]<class Item>(Item* pointer) -> Item* {
+    if constexpr (std::is_same_v<std::remove_const_t<Item>, T>) {
+      found = found || pointer == from;
+      if (pointer == from) return to;
+    }
+    return pointer;
   });
-  return shared;
 }
 
 /// How many items to skip for the stream with the narrowest ones to start at a vector, if it can.

@@ -6,20 +6,22 @@
 
 namespace impel::detail::gpu {
 
-/// Shared memory for `Bytes` of items aligned as `Ts` are, with slack for shifting them and for reading past them.
+inline constexpr int line_bytes = 128;
+
+/// Shared memory for `Bytes` of items in a tile of each of `Ts`, with slack for placing the tiles and reading past
+/// them.
 template <int Bytes, class... Ts>
-struct alignas(vector_bytes) alignas(Ts...) shared_buffer {
-  char bytes[Bytes + (2 * vector_bytes + ... + (2 * vector_bytes + alignof(Ts)))];
+struct alignas(line_bytes) alignas(Ts...) shared_buffer {
+  char bytes[Bytes + (vector_bytes + ... + larger<int>(line_bytes, alignof(Ts)))];
 };
 
 template <class It, class T>
 concept copies_as_bytes = (std::is_same_v<It, T*> || std::is_same_v<It, const T*>) && std::is_trivially_copyable_v<T>;
 
-/// The first place at or after `room` where a tile of `T` may start.
-template <class T>
-__device__ char* tile_start(void* room) {
-  constexpr unsigned step = alignof(T) > vector_bytes ? alignof(T) : vector_bytes;
-  return static_cast<char*>(room) + (0U - static_cast<unsigned>(__cvta_generic_to_shared(room))) % step;
+/// The first place at or after `room` whose address is `remainder` more than a multiple of `Step`.
+template <unsigned Step>
+__device__ char* first_place(void* room, unsigned remainder = 0) {
+  return static_cast<char*>(room) + (remainder - static_cast<unsigned>(__cvta_generic_to_shared(room))) % Step;
 }
 
 /// Starts to copy one item, if it can without going through a register. It is there after `await_tiles`.
@@ -54,14 +56,15 @@ struct vector_span {
   }
 };
 
-/// Starts to copy `count` items to shared memory, converted to `T`, and returns where they will be: at most 16 bytes
-/// past `tile_start(room)`. They are there after `await_tiles`.
+/// Starts to copy `count` items to shared memory, converted to `T`, and returns where they will be, which is at `room`
+/// or soon after. They are there after `await_tiles`. All threads of the block must call it.
 template <int Threads, class T, class It>
 __device__ T* load_tile(void* room, It from, int count) {
-  char* to = gpu::tile_start<T>(room);
+  char* to = gpu::first_place<alignof(T)>(room);
   const int thread = static_cast<int>(threadIdx.x);
   if constexpr (copies_as_bytes<It, T>) {
-    to += bytes_past_vector(from);  // So that vectors line up on both sides.
+    // Unless both sides lie alike within a cache line, an asynchronous copy fetches each sector twice.
+    to = gpu::first_place<line_bytes>(to, static_cast<unsigned>(reinterpret_cast<std::uintptr_t>(from)));
     const auto* source = reinterpret_cast<const char*>(from);
     const vector_span span(source, count * int{sizeof(T)});
 #pragma unroll 4
@@ -114,16 +117,17 @@ __device__ inline uint4 read_shifted(const char* address, int shift) {
   return {joined(0), joined(1), joined(2), joined(3)};
 }
 
-/// Assigns `count` items in shared memory to `to`. `thread` is the caller's number among the `Threads` that call it.
+/// Assigns `count` items in shared memory to `to`. A block of `Threads` calls it, or a warp.
 template <int Threads, class T, class It>
-__device__ void store_tile(T* items, int count, It to, int thread) {
+__device__ void store_tile(T* items, int count, It to) {
+  const int thread = static_cast<int>(threadIdx.x % Threads);
   if constexpr (copies_as_bytes<It, T>) {
     auto* target = reinterpret_cast<char*>(to);
     const auto* source = reinterpret_cast<const char*>(items);
     const vector_span span(target, count * int{sizeof(T)});
     const int shift = static_cast<int>(__cvta_generic_to_shared(source + span.head) % vector_bytes);
     // A store that covers part of a memory sector is slow, so warps start at the target's cache lines.
-    const int skew = static_cast<int>(reinterpret_cast<std::uintptr_t>(target + span.head) % 128) / vector_bytes;
+    const int skew = static_cast<int>(reinterpret_cast<std::uintptr_t>(target + span.head) % line_bytes) / vector_bytes;
 #pragma unroll 2
     for (int i = thread - skew; i < span.vectors; i += Threads) {
       const int at = span.head + i * vector_bytes;

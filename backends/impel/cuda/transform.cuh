@@ -10,7 +10,7 @@ template <class In, class Out>
 struct transform_selector {
   IMPEL_HOST_DEVICE constexpr tile_tuning operator()(architecture /*unused*/) const {
     constexpr int run = vector_items<In, Out>;
-    return {.threads = 256, .items = run >= 16 ? 16 : larger(2 * run, 4)};
+    return {.threads = 256, .items = larger(run, 4)};
   }
 };
 

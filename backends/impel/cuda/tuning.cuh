@@ -55,15 +55,24 @@ IMPEL_HOST_DEVICE constexpr int conflict_free(int limit, int item_bytes) {
   return limit < per_word ? gpu::larger(limit, 1) : ((limit / per_word - 1) | 1) * per_word;
 }
 
+/// About how much shared memory one multiprocessor has.
+IMPEL_HOST_DEVICE constexpr int shared_bytes_of(architecture built_for) {
+  if (built_for < 80) return 64 * 1024;
+  if (built_for == 80 || built_for == 87) return 163 * 1024;
+  return built_for >= 90 && built_for < 120 ? 230 * 1024 : 99 * 1024;
+}
+
 /// The largest tile that fits in shared memory when an item needs `Bytes` of it. Huge items get fewer threads.
 template <int Bytes>
-IMPEL_HOST_DEVICE constexpr tile_tuning fitted_tile(int max_items = 1024) {
+IMPEL_HOST_DEVICE constexpr tile_tuning fitted_tile(architecture built_for, int max_items = 1024) {
   static_assert(Bytes <= 1280, "impel: this algorithm's GPU kernel takes items of 1,280 bytes at most");
   constexpr int room = tile_bytes - (Bytes > 64 ? 4 * Bytes : 0);
   int threads = 256;
   while (threads > warp_size && (threads + threads / warp_size) * Bytes > room) threads /= 2;
   const int items = gpu::conflict_free(gpu::smaller(room / (threads * Bytes), max_items), Bytes);
-  return {.threads = threads, .items = items, .min_blocks = Bytes <= 16 ? 4 : 1};
+  const int blocks =
+      gpu::clamped(shared_bytes_of(built_for) / (threads * items * Bytes + 1024), 1, Bytes <= 16 ? 6 : 2);
+  return {.threads = threads, .items = items, .min_blocks = built_for < 80 ? gpu::smaller(blocks, 4) : blocks};
 }
 
 }  // namespace impel::detail::gpu
