@@ -13,9 +13,19 @@ namespace impel::detail {
 template <class Policy, class A, class B>
 using result_pair_t = std::conditional_t<follows_standard<Policy>, std::pair<A, B>, impel::pair<A, B>>;
 
+/// nvcc's warning about a host-only constructor cannot be silenced, but its warning about a host-only function can.
+template <class Pair, class A, class B>
+IMPEL_HOST_DEVICE Pair pair_of(A first, B second) {
+  if constexpr (std::is_same_v<Pair, std::pair<A, B>>) {
+    return std::make_pair(first, second);
+  } else {
+    return {first, second};
+  }
+}
+
 template <class Policy, class A, class B>
 IMPEL_HOST_DEVICE result_pair_t<Policy, A, B> make_result_pair(A first, B second) {
-  return {first, second};
+  return detail::pair_of<result_pair_t<Policy, A, B>>(first, second);
 }
 
 struct as_index_pair {
@@ -29,7 +39,7 @@ struct as_pair_of_positions {
   typename Pair::second_type b;
 
   IMPEL_HOST_DEVICE Pair operator()(index_pair offsets) const {
-    return {detail::advanced(a, offsets.first), detail::advanced(b, offsets.second)};
+    return detail::pair_of<Pair>(detail::advanced(a, offsets.first), detail::advanced(b, offsets.second));
   }
   IMPEL_HOST_DEVICE Pair operator()(index offset) const { return (*this)(index_pair{offset, offset}); }
   IMPEL_HOST_DEVICE as_index_pair stored() const { return {}; }
