@@ -42,8 +42,11 @@ class array_allocator_delete {
 template <class T, class Allocator, bool Uninitialized = false>
 class allocator_delete : public array_allocator_delete<T, Allocator, Uninitialized> {
  public:
-  allocator_delete(const detail::rebound<Allocator, T>& allocator = {}) noexcept
+  allocator_delete(const detail::rebound<Allocator, T>& allocator) noexcept
       : array_allocator_delete<T, Allocator, Uninitialized>(allocator, 1) {}
+  allocator_delete() noexcept
+    requires std::is_default_constructible_v<detail::rebound<Allocator, T>>
+      : allocator_delete(detail::rebound<Allocator, T>()) {}
 };
 
 template <class T, class Allocator>

@@ -3,6 +3,7 @@
 
 #include <impel/detail/named_vector.h>
 #include <impel/device_allocator.h>
+#include <impel/host_vector.h>
 
 namespace impel {
 inline namespace IMPEL_CONFIG {

@@ -5,6 +5,7 @@
 #include <impel/detail/vector_iterator.h>
 #include <impel/iterator/reverse_iterator.h>
 
+#include <cstdint>
 #include <initializer_list>
 #include <stdexcept>
 #include <vector>
@@ -132,10 +133,13 @@ class vector_base {
     const T copy = value;  // `value` may be one of the items.
     replace_all(n, [&](T* at, index count) { items().fill(at, count, copy); });
   }
+  /// The range may be of any system, or a part of this vector.
   template <detail::iterator It>
   void assign(It first, It last) {
     if constexpr (traverses<It, forward_traversal_tag>) {
-      replace_all(detail::length_of(first, last), [&](T* at, index count) { items().copy(at, first, count); });
+      const index n = detail::length_of(first, last);
+      if (n > 0 && points_inside(first)) return change_storage(n, n, [&](T* fresh) { items().copy(fresh, first, n); });
+      replace_all(n, [&](T* at, index count) { items().copy(at, first, count); });
     } else {
       auto gathered = gather(first, last);
       assign(std::move_iterator(gathered.data()), std::move_iterator(gathered.data() + gathered.size()));
@@ -267,6 +271,16 @@ class vector_base {
 
   auto items() { return detail::items<Allocator>(allocator_); }
   T* raw() const { return impel::raw_pointer_cast(storage_); }
+
+  template <class It>
+  bool points_inside([[maybe_unused]] It it) const {
+    if constexpr (contiguous<It>) {
+      const auto address = reinterpret_cast<std::uintptr_t>(detail::address_of(it));
+      return address - reinterpret_cast<std::uintptr_t>(raw()) < size_ * sizeof(T);
+    } else {
+      return false;
+    }
+  }
 
   size_type checked(size_type i) const {
     if (i >= size_) throw std::out_of_range("impel: an index is past the end of the vector");

@@ -29,3 +29,5 @@
 #include <impel/tuple.h>
 #include <impel/uninitialized_copy.h>
 #include <impel/uninitialized_fill.h>
+
+#include <cassert>
