@@ -1,0 +1,49 @@
+#include <impel/device_vector.h>
+#include <impel/system/cuda/error.h>
+#include <impel/system/cuda/vector.h>
+
+#include "support/testing.h"
+
+namespace {
+
+cudaMemoryType type_of(const void* address) {
+  cudaPointerAttributes attributes{};
+  REQUIRE(cudaPointerGetAttributes(&attributes, address) == cudaSuccess);
+  return attributes.type;
+}
+
+__global__ void sum_through_buffer(impel::device_ptr<int> result) {
+  const auto buffer = impel::get_temporary_buffer<int>(impel::seq, 2);
+  buffer.first[0] = 3;
+  buffer.first[1] = 4;
+  *result = buffer.first[0] + buffer.first[1];
+  impel::return_temporary_buffer(impel::seq, buffer.first, buffer.second);
+}
+
+}  // namespace
+
+TEST_CASE("each CUDA vector has its own kind of memory") {
+  REQUIRE(type_of(impel::cuda::vector<int>(1).data().get()) == cudaMemoryTypeDevice);
+  REQUIRE(type_of(impel::cuda::universal_vector<int>(1).data().get()) == cudaMemoryTypeManaged);
+  REQUIRE(type_of(impel::cuda::universal_host_pinned_vector<int>(1).data().get()) == cudaMemoryTypeHost);
+}
+
+TEST_CASE("a device_vector survives running out of memory") {
+  impel::device_vector<int> items{1, 2};
+  REQUIRE_THROWS_AS(items.resize(std::size_t{1} << 46), std::bad_alloc);
+  REQUIRE(cudaGetLastError() == cudaSuccess);
+  REQUIRE_ITEMS(items, std::vector<int>{1, 2});
+}
+
+TEST_CASE("a kernel can take a temporary buffer") {
+  const impel::cuda::pointer<int> result = impel::cuda::malloc<int>(1);
+  sum_through_buffer<<<1, 1>>>(result);
+  REQUIRE(*result == 7);
+  impel::cuda::free(result);
+}
+
+TEST_CASE("CUDA's errors are error codes") {
+  const impel::system_error error(cudaErrorInvalidValue, impel::system::cuda_category());
+  REQUIRE(error.code() == impel::cuda::errc::invalid_value);
+  REQUIRE(error.code() != impel::make_error_code(impel::cuda::errc::not_ready));
+}
