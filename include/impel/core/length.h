@@ -83,7 +83,8 @@ IMPEL_HOST_DEVICE constexpr deferred_length<Count> length_of(It /*first*/, defer
 template <class It>
 IMPEL_HOST_DEVICE constexpr It advanced(It first, index length) {
   if constexpr (random_access<It>) {
-    return first + static_cast<iterator_difference_t<It>>(length);
+    first += static_cast<iterator_difference_t<It>>(length);  // For a derived iterator, `+` may give its base.
+    return first;
   } else {
     for (; length > 0; --length) ++first;
     return first;
