@@ -90,11 +90,15 @@ struct callable {
 template <class F, class... Args>
 __device__ void require_device_operator(const F& /*functor*/, const Args&... /*args*/) {}
 
+template <class F, class A, class B>
+__device__ void require_element_operators(const A& a, const B& b);
+
 #define IMPEL_REQUIRE_BINARY(functor, op)                                                                 \
   template <class T, class A, class B>                                                                    \
     requires(std::is_class_v<A> && requires(const A& a, const B& b) { a op b; })                          \
   __device__ void require_device_operator(const impel::functor<T>& /*functor*/, const A& a, const B& b) { \
     if (false) (void)(a op b);                                                                            \
+    detail::require_element_operators<impel::functor<void>>(a, b);                                        \
   }
 #define IMPEL_REQUIRE_UNARY(functor, op)                                                      \
   template <class T, class A>                                                                 \
@@ -108,6 +112,28 @@ IMPEL_REQUIRE_BINARY(maximum, <)
 IMPEL_UNARY_OPERATORS(IMPEL_REQUIRE_UNARY)
 #undef IMPEL_REQUIRE_BINARY
 #undef IMPEL_REQUIRE_UNARY
+
+template <class F, class... Functors>
+concept one_of = (std::is_same_v<F, Functors> || ...);
+
+template <class F, class A, class B, std::size_t... Positions>
+__device__ void require_at(const A& a, const B& b, std::index_sequence<Positions...> /*all*/) {
+  (detail::require_device_operator(F{}, get<Positions>(a), get<Positions>(b)), ...);
+}
+
+// Tuples and pairs are just as silent about the `==` and `<` of their elements.
+template <class F, class A, class B>
+__device__ void require_element_operators(const A& a, const B& b) {
+  constexpr bool equality = one_of<F, equal_to<>, not_equal_to<>>;
+  constexpr bool order = one_of<F, less<>, greater<>, less_equal<>, greater_equal<>, minimum<>, maximum<>>;
+  if constexpr ((equality || order) && requires {
+                  requires vocabulary::tuple_size<A>::value == vocabulary::tuple_size<B>::value;
+                  get<0>(a);
+                }) {
+    detail::require_at<std::conditional_t<equality, equal_to<void>, less<void>>>(
+        a, b, std::make_index_sequence<vocabulary::tuple_size<A>::value>{});
+  }
+}
 
 /// Calls from `__device__`-only code, where a host-only functor is an error. From `__host__ __device__` code it would
 /// compile, and the kernel would lose its stores.
