@@ -14,6 +14,7 @@
 #include <impel/iterator/transform_iterator.h>
 #include <impel/iterator/transform_output_iterator.h>
 #include <impel/iterator/zip_iterator.h>
+#include <impel/transform.h>
 
 #include <algorithm>
 #include <cstdint>
@@ -208,7 +209,13 @@ IMPEL_TEST("reverse and move iterators work, be they impel's or the standard's")
   CHECK(first[2] == 1);
   impel::copy(first, last, out.begin());
   REQUIRE_ITEMS(out, ints{3, 2, 1});
-  impel::copy(std::make_reverse_iterator(out.end()), std::make_reverse_iterator(out.begin() + 1), items.begin() + 1);
+#ifdef __NVCC__
+  // nvcc warns, beyond the reach of any pragma, wherever a std::reverse_iterator is passed by value.
+  const auto backwards = impel::detail::lower<impel::space::device>(std::make_reverse_iterator(out.end()));
+#else
+  const auto backwards = std::make_reverse_iterator(out.end());
+#endif
+  impel::transform(test::policy<TestType>, backwards, backwards + 2, items.begin() + 1, impel::identity<>{});
   REQUIRE_ITEMS(items, ints{1, 1, 2});
   impel::copy(std::make_move_iterator(items.begin()), std::make_move_iterator(items.end()), out.begin());
   REQUIRE_ITEMS(out, ints{1, 1, 2});
