@@ -1,11 +1,27 @@
 // Sorts a range, or part of it, and tells whether one is in order.
 #pragma once
 
-#include <impel/core/optional_policy.h>
-#include <impel/execution_policy.h>
+#include <impel/detail/algorithm.h>
+#include <impel/detail/order_checks.h>
+#include <impel/detail/selection.h>
+#include <impel/detail/temporary.h>
+#include <impel/seq/merge.h>
 #include <impel/steps/radix_sort.h>
 
+#include <limits>
+#include <stdexcept>
+
 IMPEL_SHARED_CODE_BEGIN
+namespace impel::detail {
+
+/// The last position that a `T` holds along with all before it.
+template <class T>
+inline constexpr index last_position_in = std::numeric_limits<T>::is_specialized && std::numeric_limits<T>::digits < 63
+                                              ? (index{1} << std::numeric_limits<T>::digits % 63) - 1
+                                              : PTRDIFF_MAX;
+
+}  // namespace impel::detail
+
 namespace impel::inline IMPEL_BUILD {
 
 /// Sorts the items, keeping equal ones in order. If memory runs out, they are as they were.
@@ -35,6 +51,33 @@ IMPEL_HOST_DEVICE void sort_by_key(Policy&& policy, Keys first, End last, Values
   impel::stable_sort_by_key(policy, first, last, values, less);
 }
 IMPEL_POLICY_IS_OPTIONAL(sort_by_key)
+
+/// Writes the positions of the items in the order that `stable_sort` would give them, and leaves the items alone.
+/// Returns the end of `indices`, which it also reads. Throws `std::length_error` if their type is too narrow.
+template <policy Policy, class It, detail::end_of<It> End, class Indices, class Less = less<>>
+IMPEL_HOST_DEVICE auto sort_indices(Policy&& policy, It first, End last, Indices indices, Less less = {}) {
+  using Key = detail::value_t<It>;
+  using Index = detail::value_t<Indices>;
+  const auto n = detail::length_of(first, last);
+  if (detail::bound_of(n) - 1 > detail::last_position_in<Index>) {
+#ifdef __CUDA_ARCH__
+    __trap();
+#else
+    throw std::length_error("impel::sort_indices: there are more items than the type of the indices can count");
+#endif
+  }
+  steps::transform(detail::context_of(policy), detail::mapped(detail::as_type<Index>{}, detail::positions()), n,
+                   indices);
+  if constexpr (detail::serial::small_item<Key>) {
+    // Carrying small keys along costs less than looking them up for every comparison.
+    const auto keys = detail::make_temporary<Key>(policy, first, n);
+    steps::sort(policy, keys.data(), indices, n, less);
+  } else {
+    steps::stable_sort(policy, indices, n, detail::by_item(first, less));
+  }
+  return detail::advanced(indices, n);
+}
+IMPEL_POLICY_IS_OPTIONAL(sort_indices)
 
 }  // namespace impel::inline IMPEL_BUILD
 IMPEL_SHARED_CODE_END

@@ -1,0 +1,123 @@
+// A random permutation of the numbers below some size, of which any one place can be computed on its own.
+#pragma once
+
+#include <impel/core/config.h>
+
+#include <cstdint>
+#include <type_traits>
+
+IMPEL_SHARED_CODE_BEGIN
+namespace impel::detail {
+
+/// How many draws from `Engine` hold at least 64 bits. Its bounds may be functions or constants.
+template <class Engine>
+inline constexpr int draws_for_key = [] {
+  std::uint64_t span = 0;
+  if constexpr (requires { Engine::max(); }) {
+    span = Engine::max() - Engine::min();
+  } else {
+    span = Engine::max - Engine::min;
+  }
+  int bits = 1;
+  while ((span >>= 1) != 0) ++bits;
+  return (63 + bits) / bits;
+}();
+
+/// A key from the next few draws of `engine`.
+template <class Engine>
+IMPEL_HOST_DEVICE std::uint64_t draw_key(Engine& engine) {
+  std::uint64_t key = 0;
+  for (int draw = 0; draw < draws_for_key<Engine>; ++draw) {
+    key += static_cast<std::uint64_t>(engine()) + 0x9e3779b97f4a7c15;
+    key = (key ^ (key >> 30)) * 0xbf58476d1ce4e5b9;
+    key = (key ^ (key >> 27)) * 0x94d049bb133111eb;
+    key ^= key >> 31;
+  }
+  return key;
+}
+
+/// A Feistel network over a grid of rows and columns that just covers the size. A number that lands beyond the size
+/// goes through again. Columns are a power of two and rows are not, so that is rare.
+class feistel_network {
+ public:
+  feistel_network() = default;
+  IMPEL_HOST_DEVICE feistel_network(std::uint64_t size, std::uint64_t key) : size_(size), key_(key) {
+    const std::uint64_t last = size > 0 ? size - 1 : 0;
+    while (column_bits_ < 32 && (last >> column_bits_ >> column_bits_) != 0) ++column_bits_;
+    rows_ = static_cast<std::uint32_t>((last >> column_bits_) + 1);
+    // Each pair of rounds leaves two numbers of one row or column related with a chance of one in a side's length.
+    // After the first two pairs, enough follow to make that bias a thousandth.
+    round_pairs_ = 2 + (9 + column_bits_) / column_bits_;
+  }
+
+  IMPEL_HOST_DEVICE std::uint64_t size() const { return size_; }
+
+  /// Where `number` goes. One that is not below the size stays put.
+  IMPEL_HOST_DEVICE std::uint64_t operator()(std::uint64_t number) const {
+    if (number >= size_) return number;
+    std::uint64_t image[1];
+    map_from(number, image);
+    return image[0];
+  }
+
+  /// Where several numbers below the size go. Working on them side by side lets a CPU use its vector units.
+  template <int Count>
+  IMPEL_HOST_DEVICE void map_from(std::uint64_t first, std::uint64_t (&images)[Count]) const {
+    for (int i = 0; i < Count; ++i) images[i] = first + i;
+    encrypt(images);
+    for (std::uint64_t& image : images) {
+      for (std::uint64_t again[] = {image}; image >= size_; image = again[0]) encrypt(again);
+    }
+  }
+
+ private:
+  IMPEL_HOST_DEVICE static std::uint32_t hash(std::uint32_t half, std::uint32_t round_key) {
+    const std::uint32_t mixed = (half ^ round_key) * 0x7feb352dU;
+    return (mixed ^ (mixed >> 15)) * 0x846ca68bU;
+  }
+
+  template <int Count>
+  IMPEL_HOST_DEVICE void encrypt(std::uint64_t (&numbers)[Count]) const {
+    const int unused_bits = 32 - column_bits_;
+    const std::uint32_t last_column = ~0U >> unused_bits;
+    std::uint32_t row[Count], column[Count];
+    for (int i = 0; i < Count; ++i) {
+      row[i] = static_cast<std::uint32_t>(numbers[i] >> column_bits_);
+      column[i] = static_cast<std::uint32_t>(numbers[i]) & last_column;
+    }
+    std::uint64_t keys = key_;
+    for (int pair = 0; pair < round_pairs_; ++pair, keys = keys * 0xd1342543de82ef95 + 1) {
+      const auto row_key = static_cast<std::uint32_t>(keys), column_key = static_cast<std::uint32_t>(keys >> 32);
+      for (int i = 0; i < Count; ++i) {
+        const auto step = static_cast<std::uint32_t>(std::uint64_t{hash(column[i], row_key)} * rows_ >> 32);
+        row[i] = row[i] - step + (row[i] < step ? rows_ : 0);
+        column[i] = (column[i] + (hash(row[i], column_key) >> unused_bits)) & last_column;
+      }
+    }
+    for (int i = 0; i < Count; ++i) numbers[i] = std::uint64_t{row[i]} << column_bits_ | column[i];
+  }
+
+  std::uint64_t size_ = 0, key_ = 0;
+  std::uint32_t rows_ = 1;
+  int column_bits_ = 1, round_pairs_ = 0;
+};
+
+/// The permutation that an engine's next draws choose. It is the same on every backend, and for every `Index`.
+template <class Index>
+class random_bijection : public feistel_network {
+ public:
+  using index_type = Index;
+
+  random_bijection() = default;
+  template <class Engine>
+  IMPEL_HOST_DEVICE random_bijection(Index size, Engine&& engine)
+      : feistel_network(size > 0 ? static_cast<std::uint64_t>(size) : 0, detail::draw_key(engine)) {}
+
+  IMPEL_HOST_DEVICE Index size() const { return static_cast<Index>(feistel_network::size()); }
+  IMPEL_HOST_DEVICE Index operator()(Index number) const {
+    return static_cast<Index>(feistel_network::operator()(static_cast<std::uint64_t>(number)));
+  }
+};
+
+}  // namespace impel::detail
+IMPEL_SHARED_CODE_END

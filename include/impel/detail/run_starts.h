@@ -1,0 +1,59 @@
+// Flags the first item of each run of equal neighbours.
+#pragma once
+
+#include <impel/core/bind_front.h>
+#include <impel/core/mapped.h>
+
+IMPEL_SHARED_CODE_BEGIN
+namespace impel::detail {
+
+/// Gives the first item twice and then the others, for ranges in which a functor cannot look back.
+template <class It>
+class lagging_iterator : public iterator_facade<lagging_iterator<It>, value_t<It>, iterator_system_t<It>,
+                                                forward_traversal_tag, reference_t<It>> {
+ public:
+  IMPEL_HOST_DEVICE explicit lagging_iterator(It first) : at_(first) {}
+
+ private:
+  friend class impel::iterator_core_access;
+
+  IMPEL_HOST_DEVICE reference_t<It> dereference() const { return *at_; }
+  IMPEL_HOST_DEVICE void increment() {
+    if (started_) ++at_;
+    started_ = true;
+  }
+  IMPEL_HOST_DEVICE bool equal(const lagging_iterator& other) const {
+    return at_ == other.at_ && started_ == other.started_;
+  }
+
+  It at_;
+  bool started_ = false;
+};
+
+struct starts_run_at {
+  template <class Equal, class It>
+  IMPEL_HOST_DEVICE bool operator()(const Equal& equal, const It& items, index i) const {
+    return i == 0 || !equal(items[i - 1], items[i]);
+  }
+};
+
+struct starts_run_after {
+  template <class Equal, class Item>
+  IMPEL_HOST_DEVICE bool operator()(const Equal& equal, Item&& previous, Item&& item, index i) const {
+    return i == 0 || !equal(previous, item);
+  }
+};
+
+/// Flags that are true at the first item, and wherever `equal(previous item, item)` is not.
+template <class It, class Equal>
+IMPEL_HOST_DEVICE auto run_starts(It first, Equal equal) {
+  if constexpr (random_access<It>) {
+    return detail::mapped(detail::bind_front(starts_run_at{}, equal, first), positions());
+  } else {
+    return detail::mapped(detail::bind_front(starts_run_after{}, equal), lagging_iterator<It>(first), first,
+                          positions());
+  }
+}
+
+}  // namespace impel::detail
+IMPEL_SHARED_CODE_END

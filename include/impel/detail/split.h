@@ -1,0 +1,74 @@
+// Partitions in place on any host backend, in no particular order. Each block is partitioned on its own, and then the
+// parts of blocks that lie on the wrong side of the boundary trade places.
+#pragma once
+
+#include <impel/detail/utility.h>
+#include <impel/seq/merge.h>
+#include <impel/steps/for_each_index.h>
+
+#include <cstdint>
+
+IMPEL_SHARED_CODE_BEGIN
+namespace impel::detail::inline IMPEL_BUILD {
+
+inline constexpr index split_block = 2048;
+
+/// Swaps the flagged items of one block to its front, with no branch on a flag. Returns their number.
+template <class Items, class Flags>
+index split_one_block(Items items, Flags flags, index n) {
+  std::uint16_t flagged[split_block], others[split_block + 1];
+  index count = 0;
+  for (index i = 0; i < n; ++i, ++flags) {
+    flagged[count] = others[i - count] = static_cast<std::uint16_t>(i);
+    count += static_cast<bool>(*flags);
+  }
+  others[n - count] = static_cast<std::uint16_t>(n);
+  for (index k = 0; others[k] < count; ++k) detail::swap_items(items[others[k]], items[flagged[count - 1 - k]]);
+  return count;
+}
+
+struct split_record {
+  index boundary;                    ///< Where the block's flagged items end.
+  index early_others, late_flagged;  ///< How many items of the blocks before it are on the wrong side.
+};
+
+/// Swaps the flagged items to the front, and returns their number. `flags[i]` is read once, and may read `items[i]`.
+template <class Context, class Items, class Flags>
+index split_on_host(const Context& context, Items items, Flags flags, index n) {
+  using serial::larger, serial::smaller;
+  if (n <= split_block) return detail::split_one_block(items, flags, n);
+  const index blocks = (n - 1) / split_block + 1;
+  const auto room = detail::make_scratch<split_record>(context, blocks + 1);
+  split_record* const records = room.data();
+
+  steps::for_each_index(context, blocks, [=](index block) {
+    const index begin = block * split_block;
+    records[block].boundary =
+        begin + detail::split_one_block(items + begin, flags + begin, smaller(split_block, n - begin));
+  });
+
+  index count = 0;
+  for (index block = 0; block < blocks; ++block) count += records[block].boundary - block * split_block;
+  records[0].early_others = records[0].late_flagged = 0;
+  for (index block = 0; block < blocks; ++block) {
+    const split_record& record = records[block];
+    const index begin = block * split_block, end = begin + split_block;
+    records[block + 1].early_others = record.early_others + larger<index>(smaller(end, count) - record.boundary, 0);
+    records[block + 1].late_flagged = record.late_flagged + larger<index>(record.boundary - larger(begin, count), 0);
+  }
+
+  // The k-th early item trades places with the k-th late one.
+  steps::for_each_index(context, smaller(count / split_block + 1, blocks), [=](index block) {
+    Items early = items + records[block].boundary;
+    for (index k = records[block].early_others, end = records[block + 1].early_others; k < end;) {
+      const index partner = serial::first_where(0, blocks, [=](index b) { return records[b + 1].late_flagged > k; });
+      const index partner_end = records[partner + 1].late_flagged, stop = smaller(end, partner_end);
+      Items late = items + (records[partner].boundary - (partner_end - k));
+      for (; k < stop; ++k, ++early, ++late) detail::swap_items(*early, *late);
+    }
+  });
+  return count;
+}
+
+}  // namespace impel::detail::inline IMPEL_BUILD
+IMPEL_SHARED_CODE_END

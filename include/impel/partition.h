@@ -1,0 +1,181 @@
+// Separates the items that pass a test from those that fail it.
+#pragma once
+
+#include <impel/detail/algorithm.h>
+#include <impel/detail/bisect.h>
+#include <impel/detail/pairs.h>
+#include <impel/detail/patterns.h>
+#include <impel/detail/split.h>
+#include <impel/detail/temporary.h>
+#include <impel/iterator/reverse_iterator.h>
+#include <impel/steps/partition.h>
+
+IMPEL_SHARED_CODE_BEGIN
+namespace impel::detail {
+
+/// Where the i-th item of a stable partition is, if the flagged ones lie at the front and the rest run from the back.
+struct unfold_position {
+  IMPEL_HOST_DEVICE index operator()(const index* count, index n, index i) const {
+    const index flagged = *count;
+    return i < flagged ? i : n - 1 - (i - flagged);
+  }
+};
+
+/// The finish that adds the number of unflagged items to that of the flagged ones.
+struct with_remainder {
+  index n;
+
+  IMPEL_HOST_DEVICE index_pair operator()(index flagged) const { return {flagged, n - flagged}; }
+};
+
+struct passes_after_failure {
+  template <class Pred, class Item>
+  IMPEL_HOST_DEVICE bool operator()(const Pred& pred, Item&& item, Item&& next) const {
+    return !static_cast<bool>(pred(item)) & static_cast<bool>(pred(next));
+  }
+};
+
+struct bisect_by {
+  template <class Pred, class It>
+  IMPEL_HOST_DEVICE index operator()(index n, const Pred& pred, It first) const {
+    return find_partition_point{}(first, n, pred);
+  }
+};
+
+inline namespace IMPEL_BUILD {
+
+template <class Policy, class It, class Flags>
+IMPEL_HOST_DEVICE auto split_stably(const Policy& policy, It first, Flags flags, index n) {
+  using T = value_t<It>;
+  // Items that own something stay put until their order is known, so that a failure loses none.
+  using Entry = std::conditional_t<serial::plain_item<T>, T, index>;
+  const auto context = detail::context_of(policy);
+  const auto count = detail::make_scratch<index>(policy, 1);
+  const auto folded = detail::make_scratch<Entry>(policy, n);
+  const auto from_back = impel::make_reverse_iterator(folded.data() + n);
+  const auto unfolded = impel::make_permutation_iterator(
+      folded.data(), detail::mapped(detail::bind_front(unfold_position{}, count.data(), n), positions()));
+  if constexpr (serial::plain_item<T>) {
+    steps::partition(context.into(count.data()), first, flags, n, folded.data(), from_back);
+    steps::transform(context, unfolded, n, first);
+  } else {
+    steps::partition(context.into(count.data()), positions(), flags, n, folded.data(), from_back);
+    detail::rearrange(context, first, n, unfolded, n);
+  }
+  return steps::evaluate<index>(policy, steps::first_item{}, count.data(), as_position<It>{first});
+}
+
+/// Partitions by swaps, with next to no scratch.
+struct split_in_place {
+  template <class Context, class It, class Flags, class Sink>
+  IMPEL_HOST_DEVICE void operator()([[maybe_unused]] const Context& context, It item, Flags flags, index n,
+                                    Sink sink) const {
+    if constexpr (steps::runs_in_host_code<Context> && random_access<It, Flags>) {
+      sink(detail::split_on_host(context, item, flags, n));
+    } else {
+      It boundary = item;
+      index count = 0;
+      for (index i = 0; i < n; ++i, ++item, ++flags) {
+        if (!*flags) continue;
+        if (count != i) detail::swap_items(*boundary, *item);
+        ++boundary;
+        ++count;
+      }
+      sink(count);
+    }
+  }
+};
+
+}  // namespace IMPEL_BUILD
+}  // namespace impel::detail
+
+namespace impel::inline IMPEL_BUILD {
+
+/// Puts the items whose stencil item satisfies `pred` before the others, and keeps both groups in order. Returns the
+/// start of the second group.
+template <policy Policy, class It, class Stencil, class Pred>
+IMPEL_HOST_DEVICE auto stable_partition(Policy&& policy, It first, It last, Stencil stencil, Pred pred) {
+  return detail::split_stably(policy, first, detail::flags_where(pred, stencil), detail::length_of(first, last));
+}
+
+/// `stable_partition` that tests the items themselves.
+template <policy Policy, class It, class Pred>
+IMPEL_HOST_DEVICE auto stable_partition(Policy&& policy, It first, It last, Pred pred) {
+  return impel::stable_partition(policy, first, last, first, pred);
+}
+IMPEL_POLICY_IS_OPTIONAL(stable_partition)
+
+/// `stable_partition` that leaves the order within each group open.
+template <policy Policy, class It, class Stencil, class Pred>
+IMPEL_HOST_DEVICE auto partition(Policy&& policy, It first, It last, Stencil stencil, Pred pred) {
+  if constexpr (detail::device_backend<detail::backend_of<Policy>>) {
+    return impel::stable_partition(policy, first, last, stencil, pred);
+  } else {
+    return steps::run_for<steps::direct_step, detail::index>(
+        policy, detail::as_position<It>{first}, detail::split_in_place{}, first, detail::flags_where(pred, stencil),
+        detail::length_of(first, last));
+  }
+}
+
+/// `partition` that tests the items themselves.
+template <policy Policy, class It, class Pred>
+IMPEL_HOST_DEVICE auto partition(Policy&& policy, It first, It last, Pred pred) {
+  return impel::partition(policy, first, last, first, pred);
+}
+IMPEL_POLICY_IS_OPTIONAL(partition)
+
+/// Copies the items whose stencil item satisfies `pred` to `out_true` and the others to `out_false`, both in order.
+/// Returns the ends of the outputs, which must overlap no input.
+template <policy Policy, class In, class Stencil, class OutTrue, class OutFalse, class Pred>
+IMPEL_HOST_DEVICE auto stable_partition_copy(Policy&& policy, In first, In last, Stencil stencil, OutTrue out_true,
+                                             OutFalse out_false, Pred pred) {
+  const detail::index n = detail::length_of(first, last);
+  return steps::partition(
+      policy, first, detail::flags_where(pred, stencil), n, out_true, out_false,
+      detail::chained(detail::with_remainder{n}, detail::as_positions<Policy>(out_true, out_false)));
+}
+
+/// `stable_partition_copy` that tests the items themselves.
+template <policy Policy, class In, class OutTrue, class OutFalse, class Pred>
+IMPEL_HOST_DEVICE auto stable_partition_copy(Policy&& policy, In first, In last, OutTrue out_true, OutFalse out_false,
+                                             Pred pred) {
+  return impel::stable_partition_copy(policy, first, last, first, out_true, out_false, pred);
+}
+IMPEL_POLICY_IS_OPTIONAL(stable_partition_copy)
+
+/// The same as `stable_partition_copy`.
+template <policy Policy, class In, class Stencil, class OutTrue, class OutFalse, class Pred>
+IMPEL_HOST_DEVICE auto partition_copy(Policy&& policy, In first, In last, Stencil stencil, OutTrue out_true,
+                                      OutFalse out_false, Pred pred) {
+  return impel::stable_partition_copy(policy, first, last, stencil, out_true, out_false, pred);
+}
+
+/// The same as `stable_partition_copy`.
+template <policy Policy, class In, class OutTrue, class OutFalse, class Pred>
+IMPEL_HOST_DEVICE auto partition_copy(Policy&& policy, In first, In last, OutTrue out_true, OutFalse out_false,
+                                      Pred pred) {
+  return impel::stable_partition_copy(policy, first, last, first, out_true, out_false, pred);
+}
+IMPEL_POLICY_IS_OPTIONAL(partition_copy)
+
+/// Finds, by binary search, the first item of a partitioned range that does not satisfy `pred`.
+template <policy Policy, class It, class Pred>
+IMPEL_HOST_DEVICE auto partition_point(Policy&& policy, It first, It last, Pred pred) {
+  return steps::evaluate<detail::index>(policy,
+                                        detail::bind_front(detail::bisect_by{}, detail::length_of(first, last), pred),
+                                        first, detail::as_position<It>{first});
+}
+IMPEL_POLICY_IS_OPTIONAL(partition_point)
+
+/// Whether all items that satisfy `pred` come before all that do not. It may test an item twice.
+template <policy Policy, class It, class Pred>
+IMPEL_HOST_DEVICE auto is_partitioned(Policy&& policy, It first, It last, Pred pred) {
+  const detail::index n = detail::length_of(first, last);
+  const auto faults = detail::mapped(detail::bind_front(detail::passes_after_failure{}, pred), first,
+                                     detail::advanced(first, n > 0 ? 1 : 0));
+  return detail::none_flagged(policy, faults, detail::places_for(2, n));
+}
+IMPEL_POLICY_IS_OPTIONAL(is_partitioned)
+
+}  // namespace impel::inline IMPEL_BUILD
+IMPEL_SHARED_CODE_END

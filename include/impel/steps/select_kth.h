@@ -1,0 +1,55 @@
+// Optional step: puts one item where sorting would, and the others on its proper sides.
+#pragma once
+
+#include <impel/detail/pivot.h>
+#include <impel/detail/split.h>
+#include <impel/steps/direct.h>
+#include <impel/steps/radix_sort.h>
+
+IMPEL_SHARED_CODE_BEGIN
+namespace impel::steps::inline IMPEL_BUILD {
+
+template <class Backend>
+struct select_kth_step {
+  template <class Context, class Items, class Less>
+  IMPEL_HOST_DEVICE static void run(const Context& context, Items items, index n, [[maybe_unused]] index k, Less less) {
+    if constexpr (runs_in_host_code<Context>) {
+      narrow_down(context, items, n, k, less);
+    } else {
+      // Narrowing down would read a count back after every round.
+      steps::sort(context, items, no_values{}, n, less);
+    }
+  }
+
+ private:
+  template <class Context, class Items, class Less>
+  static void narrow_down(const Context& context, Items items, index n, index k, Less less) {
+    // A few rounds are enough, unless the input defeats the sample. The standard's selection is never quadratic.
+    constexpr index most_rounds = 24, worth_a_sample = 2048;
+    for (index round = 0; round < most_rounds && n > worth_a_sample; ++round) {
+      const index pivot = detail::choose_pivot(items, n, k, less);
+      if (pivot != 0) detail::swap_items(items[0], items[pivot]);
+      const index rank =
+          detail::split_on_host(context, items + 1, detail::up_to_pivot(items, 1, less, items, pivot), n - 1);
+      if (rank != 0) detail::swap_items(items[0], items[rank]);
+      if (k == rank) return;
+      if (k < rank) {
+        n = rank;
+      } else {
+        items += rank + 1;
+        n -= rank + 1;
+        k -= rank + 1;
+      }
+    }
+    std::nth_element(items, items + k, items + n, less);
+  }
+};
+
+template <class Policy, class Items, class Less>
+IMPEL_HOST_DEVICE void select_kth(const Policy& policy, Items items, index n, index k, Less less) {
+  static_assert(random_access<Items>, "impel: selection needs random access iterators");
+  steps::run<select_kth_step>(policy, items, n, k, detail::as_callable(less));
+}
+
+}  // namespace impel::steps::inline IMPEL_BUILD
+IMPEL_SHARED_CODE_END
