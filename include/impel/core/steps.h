@@ -85,7 +85,8 @@ template <class Backend>
 struct scan_step;
 
 /// `run(context, in, flags, n, out, sink)` assigns the items whose flag is true to `out`, in order, and gives `sink`
-/// their number. Each flag is read once. `out` overlaps no input.
+/// their number. Each flag is read once, and may itself read `in[i]` and `in[i - 1]` but no other of the items, of
+/// which it may be shown copies. `out` overlaps no input.
 template <class Backend>
 struct select_step;
 
@@ -128,8 +129,8 @@ struct radix_sort_step;
 template <class Backend>
 struct set_operation_step;
 
-/// `run(context, items, n, values, count, out, less, search)` does `out[i] = search(items, n, less, values[i])` for each
-/// `i` below `count`. `search` is `find_lower_bound`, `find_upper_bound` or `find_equal`.
+/// `run(context, items, n, values, count, out, less, search)` does `out[i] = search(items, n, less, values[i])` for
+/// each `i` below `count`. `search` is `find_lower_bound`, `find_upper_bound` or `find_equal`.
 template <class Backend>
 struct search_sorted_step;
 

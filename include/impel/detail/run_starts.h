@@ -3,6 +3,7 @@
 
 #include <impel/core/bind_front.h>
 #include <impel/core/mapped.h>
+#include <impel/detail/cursors.h>
 
 IMPEL_SHARED_CODE_BEGIN
 namespace impel::detail {
@@ -32,8 +33,8 @@ class lagging_iterator : public iterator_facade<lagging_iterator<It>, value_t<It
 
 struct starts_run_at {
   template <class Equal, class It>
-  IMPEL_HOST_DEVICE bool operator()(const Equal& equal, const It& items, index i) const {
-    return i == 0 || !equal(items[i - 1], items[i]);
+  IMPEL_HOST_DEVICE bool operator()(const Equal& equal, const It& item, index i) const {
+    return i == 0 || !equal(item[-1], *item);
   }
 };
 
@@ -48,7 +49,7 @@ struct starts_run_after {
 template <class It, class Equal>
 IMPEL_HOST_DEVICE auto run_starts(It first, Equal equal) {
   if constexpr (random_access<It>) {
-    return detail::mapped(detail::bind_front(starts_run_at{}, equal, first), positions());
+    return detail::mapped(detail::bind_front(starts_run_at{}, equal), detail::cursors_from(first), positions());
   } else {
     return detail::mapped(detail::bind_front(starts_run_after{}, equal), lagging_iterator<It>(first), first,
                           positions());

@@ -32,21 +32,21 @@ inline constexpr bool holds_within<Trait, held<T>> = false;
 
 /// `std::vector<bool>` packs items into words, which two threads cannot write at once.
 template <class It>
-    struct writes_bits : std::bool_constant < requires(It it) {
-  typename It::iterator_category;
-  (*it).flip();
-  requires std::same_as<typename It::value_type, bool>;
-}>{};
+concept bit_iterator = iterator<It> && std::same_as<value_t<It>, bool> && requires(It it) { (*it).flip(); };
+
+template <class It>
+struct writes_bits : std::bool_constant<bit_iterator<It>> {};
 
 template <class Argument>
 concept needs_one_thread = (iterator<Argument> && !random_access<Argument>) || holds_within<writes_bits, Argument>;
 
 /// An iterator into memory that only a device can reach.
 template <class It>
-    struct is_device_only : std::bool_constant < requires(It it) {
-  requires device_system<typename It::system_type>;
-  requires contiguous<It> && wrapped_reference<decltype(*it)>;
-}>{};
+concept device_only_iterator =
+    contiguous<It> && device_system<typename It::system_type> && wrapped_reference<reference_t<It>>;
+
+template <class It>
+struct is_device_only : std::bool_constant<device_only_iterator<It>> {};
 
 template <class... Arguments>
 concept reach_device_only = (holds_within<is_device_only, Arguments> || ...);
