@@ -26,12 +26,16 @@ inline constexpr tile_tuning compiled_tuning = Selector{}(compiled_architecture)
 #define IMPEL_LAUNCH_BOUNDS(tuning) __launch_bounds__(tuning.threads, tuning.min_blocks)
 #endif
 
+#pragma nv_diagnostic push
+#pragma nv_diag_suppress 1407  // A kernel of a file-local functor needs no hiding, and nvcc would say so.
+
 /// `Body` holds a kernel's arguments, and its `run` is the kernel.
 template <class Selector, class Body>
 __attribute__((visibility("hidden"))) __global__ void IMPEL_LAUNCH_BOUNDS(compiled_tuning<Selector>) kernel(Body body) {
   body.template run<compiled_tuning<Selector>>();
 }
 #undef IMPEL_LAUNCH_BOUNDS
+#pragma nv_diagnostic pop
 
 template <class = void>
 __attribute__((visibility("hidden"))) __global__ void empty_kernel() {}
