@@ -90,7 +90,7 @@ struct overload<Result(Kinds...), Body> : parameters<Kinds...> {
     } else if constexpr (!std::is_same_v<System, mixed_system_tag>) {
       using Backend = backend_of<decltype(detail::default_policy<System>())>;
       return run(implied<policy_value<Backend, backend_scratch, no_destination, dialect::standard>>{}, values...);
-    } else if constexpr ((std::is_same_v<Kinds, takes::output_anywhere> || ...)) {
+    } else if constexpr ((std::is_same_v<Kinds, ranges::takes::output_anywhere> || ...)) {
       return run(inferred_policy{}, values...);
     } else {
       static_assert(never<Given>,
@@ -165,7 +165,7 @@ constexpr range_algorithm<overload<Signature, Body>> algorithm(Body /*body*/) {
 /// The `_n` form of an algorithm.
 template <class Result, class First, class... Kinds, class Body>
 constexpr auto counted_form(range_algorithm<overload<Result(First, Kinds...), Body>> /*algorithm*/) {
-  return range_algorithm<overload<Result(takes::counted, Kinds...), Body>>{};
+  return range_algorithm<overload<Result(ranges::takes::counted, Kinds...), Body>>{};
 }
 
 }  // namespace IMPEL_BUILD

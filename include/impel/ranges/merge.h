@@ -32,9 +32,9 @@ struct difference_result {
   template <class Out>
   auto operator()(const auto& it, const auto& a, const auto& b, const Out& out, const auto&... /*rest*/) const {
     if constexpr (Out::is_bounded) {
-      return gives::in_in_out{}(it, a, b, out);
+      return ranges::gives::in_in_out{}(it, a, b, out);
     } else {
-      return gives::in_out{}(it, a, out);
+      return ranges::gives::in_out{}(it, a, out);
     }
   }
 };
@@ -108,6 +108,7 @@ struct merge_body {
 
 template <class Result, equal_items Equals, class Plain, class ByKey>
 constexpr auto merging(Plain /*plain*/, ByKey /*by_key*/) {
+  namespace takes = ranges::takes;
   return detail::algorithm<Result(takes::range, takes::range, takes::output, takes::order, takes::projection,
                                   takes::projection)>(merge_body<Equals, Plain, ByKey>{});
 }

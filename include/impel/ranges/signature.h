@@ -15,7 +15,7 @@ template <class End, class It>
 concept ends = iterator<It> && (std::same_as<End, It> || std::sentinel_for<End, It>);
 
 /// Each kind of parameter is a functor that accepts one, two or three arguments and makes one value of them.
-namespace takes {
+namespace signature::takes {
 
 /// A range, or an iterator and a sentinel. It may be endless, if it is walked beside one that is not.
 struct open_range {
@@ -105,10 +105,10 @@ struct value {
 };
 using function = value;
 
-}  // namespace takes
+}  // namespace signature::takes
 
 /// Each kind of result is a functor of what the classic algorithm returned, and of the parameters.
-namespace gives {
+namespace signature::gives {
 
 struct value {
   auto operator()(auto result, const auto&... /*parameters*/) const { return result; }
@@ -180,10 +180,10 @@ struct in_out_out {
   }
 };
 
-}  // namespace gives
+}  // namespace signature::gives
 }  // namespace impel::detail
 
 namespace impel::ranges {
-namespace takes = detail::takes;
-namespace gives = detail::gives;
+namespace takes = detail::signature::takes;
+namespace gives = detail::signature::gives;
 }  // namespace impel::ranges
