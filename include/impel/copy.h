@@ -9,21 +9,21 @@ namespace impel::inline IMPEL_BUILD {
 
 /// Assigns the items to `out`, and returns the end of the output. Without a policy, either range may be the host's and
 /// the other a device's. Under a device policy, either may belong to a host container.
-template <detail::copy_policy Policy, class In, detail::end_of<In> End, class Out>
+template <detail::policy_or_inferred Policy, class In, detail::end_of<In> End, class Out>
 IMPEL_HOST_DEVICE auto copy(Policy&& policy, In first, End last, Out out) {
   return detail::copy_range<detail::copy_over::items>(policy, first, detail::extent_of(first, last), out);
 }
 IMPEL_COPIES_BETWEEN_SYSTEMS(copy)
 
 /// `copy` for `count` items.
-template <detail::copy_policy Policy, class In, class Size, class Out>
+template <detail::policy_or_inferred Policy, class In, class Size, class Out>
 IMPEL_HOST_DEVICE Out copy_n(Policy&& policy, In first, Size count, Out out) {
   return detail::copy_range<detail::copy_over::items>(policy, first, detail::length_from(count), out);
 }
 IMPEL_COPIES_BETWEEN_SYSTEMS(copy_n)
 
 /// `copy` that moves from the items.
-template <detail::copy_policy Policy, class In, detail::end_of<In> End, class Out>
+template <detail::policy_or_inferred Policy, class In, detail::end_of<In> End, class Out>
 IMPEL_HOST_DEVICE auto move(Policy&& policy, In first, End last, Out out) {
   return detail::copy_range<detail::copy_over::items>(policy, detail::moving_from(first),
                                                       detail::length_of(first, last), out);

@@ -65,14 +65,14 @@ IMPEL_HOST_DEVICE bool ranges_match(inferred_policy /*policy*/, A a, Length n, B
 namespace impel::inline IMPEL_BUILD {
 
 /// Whether `pred(first1[i], first2[i])` holds for each item of the first range.
-template <detail::copy_policy Policy, class It1, detail::end_of<It1> End, class It2, class Pred = equal_to<>>
+template <detail::policy_or_inferred Policy, class It1, detail::end_of<It1> End, class It2, class Pred = equal_to<>>
   requires(!detail::iterator<Pred>)
 IMPEL_HOST_DEVICE auto equal(Policy&& policy, It1 first1, End last1, It2 first2, Pred pred = {}) {
   return detail::ranges_match(policy, first1, detail::length_of(first1, last1), first2, pred, {true});
 }
 
 /// Whether the ranges have the same length, and `pred` holds for each pair of items.
-template <detail::copy_policy Policy, class It1, detail::iterator It2, class Pred = equal_to<>>
+template <detail::policy_or_inferred Policy, class It1, detail::iterator It2, class Pred = equal_to<>>
 IMPEL_HOST_DEVICE auto equal(Policy&& policy, It1 first1, It1 last1, It2 first2, It2 last2, Pred pred = {}) {
   const detail::index n = detail::length_of(first1, last1);
   const bool same_length = n == detail::length_of(first2, last2);

@@ -8,21 +8,21 @@ IMPEL_SHARED_CODE_BEGIN
 namespace impel::inline IMPEL_BUILD {
 
 /// `copy` that constructs the output. If a constructor throws in a sequential run, the items made so far are destroyed.
-template <detail::copy_policy Policy, class In, detail::end_of<In> End, class Out>
+template <detail::policy_or_inferred Policy, class In, detail::end_of<In> End, class Out>
 IMPEL_HOST_DEVICE auto uninitialized_copy(Policy&& policy, In first, End last, Out out) {
   return detail::copy_range<detail::copy_over::raw_memory>(policy, first, detail::extent_of(first, last), out);
 }
 IMPEL_COPIES_BETWEEN_SYSTEMS(uninitialized_copy)
 
 /// `uninitialized_copy` for `count` items.
-template <detail::copy_policy Policy, class In, class Size, class Out>
+template <detail::policy_or_inferred Policy, class In, class Size, class Out>
 IMPEL_HOST_DEVICE Out uninitialized_copy_n(Policy&& policy, In first, Size count, Out out) {
   return detail::copy_range<detail::copy_over::raw_memory>(policy, first, detail::length_from(count), out);
 }
 IMPEL_COPIES_BETWEEN_SYSTEMS(uninitialized_copy_n)
 
 /// `uninitialized_copy` that moves from the items.
-template <detail::copy_policy Policy, class In, detail::end_of<In> End, class Out>
+template <detail::policy_or_inferred Policy, class In, detail::end_of<In> End, class Out>
 IMPEL_HOST_DEVICE auto uninitialized_move(Policy&& policy, In first, End last, Out out) {
   return detail::copy_range<detail::copy_over::raw_memory>(policy, detail::moving_from(first),
                                                            detail::length_of(first, last), out);

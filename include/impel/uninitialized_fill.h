@@ -32,7 +32,7 @@ IMPEL_HOST_DEVICE It uninitialized_value_construct_n(Policy&& policy, It first, 
   if constexpr (std::is_scalar_v<T>) {
     impel::uninitialized_fill_n(policy, first, n, T());
   } else {
-    detail::construct_items(policy, n, detail::construct_in_place{}, first);
+    detail::construct_items(policy, n, first);
   }
   return detail::advanced(first, n);
 }
@@ -50,7 +50,7 @@ template <policy Policy, class It, class Size>
 IMPEL_HOST_DEVICE It uninitialized_default_construct_n([[maybe_unused]] Policy&& policy, It first, Size count) {
   const detail::index n = detail::length_from(count);
   if constexpr (!std::is_trivially_default_constructible_v<detail::value_t<It>>) {
-    detail::construct_items(policy, n, detail::default_construct_in_place{}, first);
+    detail::construct_items(policy, n, first, detail::repeated<Policy>(detail::by_default{}));
   }
   return detail::advanced(first, n);
 }

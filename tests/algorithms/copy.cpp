@@ -1,5 +1,4 @@
 #include <impel/copy.h>
-#include <impel/iterator/counting_iterator.h>
 #include <impel/iterator/reverse_iterator.h>
 #include <impel/uninitialized_copy.h>
 #include <impel/uninitialized_fill.h>
@@ -115,7 +114,7 @@ IMPEL_TEST("copy goes between the host and any system, whatever the iterators") 
     impel::copy(test::policy<TestType>, list.begin(), list.end(), there.begin());
     impel::copy(test::policy<TestType>, there.begin(), there.end(), wide.begin());
     REQUIRE(test::first_difference(wide, items) == -1);
-    impel::copy(test::policy<TestType>, items.rbegin(), items.rend(), there.begin());
+    impel::copy_n(test::policy<TestType>, impel::make_reverse_iterator(items.end()), items.size(), there.begin());
     impel::copy(test::policy<TestType>, there.begin(), there.end(), back.begin());
     REQUIRE(back == backwards);
   }

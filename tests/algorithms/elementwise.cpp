@@ -31,7 +31,7 @@ struct mark_last {
   long long last;
   int* visits;
 
-  IMPEL_HOST_DEVICE void operator()(long long position) const {
+  IMPEL_HOST_DEVICE void operator()(auto position) const {
     if (position == last) ++*visits;
   }
 };

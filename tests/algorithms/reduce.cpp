@@ -32,7 +32,7 @@ struct record {
 }  // namespace
 
 IMPEL_TEST("reduce sums at any alignment") {
-  test::for_types<int, unsigned char, long long, double>([]<class T>() {
+  test::for_types<int, unsigned char, long long, double>([&]<class T>() {
     for (const auto n : test::lengths()) {
       CAPTURE(n);
       const auto items = test::random_items<T>(n + 3);

@@ -44,7 +44,7 @@ std::vector<T> scanned_by_key(const ints& keys, const std::vector<T>& values, au
 }  // namespace
 
 IMPEL_TEST("scans sum at any alignment and in place") {
-  test::for_types<int, unsigned char, long long, double>([]<class T>() {
+  test::for_types<int, unsigned char, long long, double>([&]<class T>() {
     for (const auto n : test::lengths()) {
       CAPTURE(n);
       const auto items = test::random_items<T>(n + 3);

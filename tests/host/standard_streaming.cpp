@@ -125,7 +125,7 @@ TEST_CASE("reduce takes items that do not convert to the sum") {
   }
   const std::list<std::string> words{"a", "bc"};
   REQUIRE(impel::reduce(words.begin(), words.end(), std::size_t{0},
-                        [](std::size_t sum, const std::string& word) { return sum + word.size(); }) == 3);
+                        [](auto sum, const auto& word) { return sum + word.size(); }) == 3);
 }
 
 TEST_CASE("element-wise algorithms take forward iterators") {

@@ -13,20 +13,35 @@ IMPEL_HOST_DEVICE void* room_of(T& item) {
   return const_cast<void*>(static_cast<const volatile void*>(__builtin_addressof(item)));
 }
 
-/// Constructs an item from the arguments. With none, it is value-initialized.
+/// Asks for default-initialization. With no argument at all, an item is value-initialized.
+struct by_default {};
+
+template <space Space>
 struct construct_in_place {
   template <class T, class... Arguments>
   IMPEL_HOST_DEVICE void operator()(T& item, Arguments&&... arguments) const {
     ::new (detail::room_of(item)) T(static_cast<Arguments&&>(arguments)...);
   }
-};
-
-struct default_construct_in_place {
   template <class T>
-  IMPEL_HOST_DEVICE void operator()(T& item) const {
+  IMPEL_HOST_DEVICE void operator()(T& item, by_default /*how*/) const {
     ::new (detail::room_of(item)) T;
   }
 };
+
+#ifdef __CUDACC__
+/// Being `__device__`-only makes a host-only constructor an error.
+template <>
+struct construct_in_place<space::device> {
+  template <class T, class... Arguments>
+  __device__ void operator()(T& item, Arguments&&... arguments) const {
+    ::new (detail::room_of(item)) T(static_cast<Arguments&&>(arguments)...);
+  }
+  template <class T>
+  __device__ void operator()(T& item, by_default /*how*/) const {
+    ::new (detail::room_of(item)) T;
+  }
+};
+#endif
 
 struct construct_and_count {
   template <class Construct, class... Items>
@@ -56,9 +71,10 @@ struct constructed_so_far {
   IMPEL_HOST_DEVICE ~constructed_so_far() { impel::destroy_n(policy, first, count); }
 };
 
-/// Calls `construct(out[i], ins[i]...)` for each `i`. If one call throws in a sequential run, no item is left alive.
-template <class Policy, class Length, class Construct, class Out, class... Ins>
-IMPEL_HOST_DEVICE void construct_items(const Policy& policy, Length n, Construct construct, Out out, Ins... ins) {
+/// Constructs each `out[i]` from `ins[i]...`. If a constructor throws in a sequential run, no item is left alive.
+template <class Policy, class Length, class Out, class... Ins>
+IMPEL_HOST_DEVICE void construct_items(const Policy& policy, Length n, Out out, Ins... ins) {
+  const construct_in_place<backend_of<Policy>::runs_in> construct{};
   if constexpr ((serial_backend<backend_of<Policy>> || !random_access<Out, Ins...>) &&
                 !std::is_trivially_destructible_v<value_t<Out>>) {
     constructed_so_far<Policy, Out> done{policy, out};
@@ -76,7 +92,7 @@ IMPEL_HOST_DEVICE void construct_from(const Policy& policy, In in, Length n, Out
   if constexpr (assignment_constructs<In, Out>) {
     steps::transform(policy, in, n, out);
   } else {
-    detail::construct_items(policy, n, construct_in_place{}, out, in);
+    detail::construct_items(policy, n, out, in);
   }
 }
 

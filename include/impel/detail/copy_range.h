@@ -9,6 +9,9 @@ namespace impel::detail {
 /// Stands for the policy of a copy that was given none. Such a copy may join two systems.
 struct inferred_policy {};
 
+template <class Policy>
+concept policy_or_inferred = policy<Policy> || std::same_as<std::remove_cvref_t<Policy>, inferred_policy>;
+
 /// An iterator of a `std::vector` or a `host_vector`. A raw pointer or a span may well point into a device's memory.
 template <class It>
 concept host_vector_iterator = contiguous<It> && !std::is_pointer_v<It> &&
@@ -29,11 +32,11 @@ concept device_iterator = device_system<iterator_system_t<It>>;
 
 /// How far a copy goes: the length of the range, or its end if it can be read only once.
 template <class It, class End>
-IMPEL_HOST_DEVICE auto extent_of(It first, End last) {
+IMPEL_HOST_DEVICE auto extent_of(const It& first, const End& last) {
   if constexpr (traverses<It, forward_traversal_tag>) {
     return detail::length_of(first, last);
   } else {
-    return last;
+    return detail::copy_of(last);
   }
 }
 
@@ -58,7 +61,7 @@ inline namespace IMPEL_BUILD {
 
 /// A copy that host code starts on a device backend.
 template <copy_over Over, space From, space To, class Policy, class In, class Extent, class Out>
-auto copy_with_device(const Policy& policy, In in, Extent extent, Out out) {
+auto copy_with_device(const Policy& policy, const In& in, const Extent& extent, const Out& out) {
   if constexpr (bytewise_copy<In, Out> && std::is_same_v<Extent, index>) {
     return detail::copy_bytes(policy, in, extent, out);
   } else if constexpr (From == space::device && To == space::device) {
@@ -76,7 +79,7 @@ auto copy_with_device(const Policy& policy, In in, Extent extent, Out out) {
 }
 
 template <copy_over Over, space From, space To, class Policy, class In, class Extent, class Out>
-IMPEL_HOST_DEVICE auto copy_between(const Policy& policy, In in, Extent extent, Out out) {
+IMPEL_HOST_DEVICE auto copy_between(const Policy& policy, const In& in, const Extent& extent, const Out& out) {
   if constexpr (!device_backend<backend_of<Policy>>) {
     return detail::copy_within<Over>(policy, in, extent, out);
   } else {
@@ -92,12 +95,12 @@ IMPEL_HOST_DEVICE auto copy_between(const Policy& policy, In in, Extent extent, 
 
 /// Copies a range of some `extent_of` to `out`, and returns the end of the output.
 template <copy_over Over, class Policy, class In, class Extent, class Out>
-IMPEL_HOST_DEVICE auto copy_range(const Policy& policy, In in, Extent extent, Out out) {
+IMPEL_HOST_DEVICE auto copy_range(const Policy& policy, const In& in, const Extent& extent, const Out& out) {
   return detail::copy_between<Over, presumed_space<In>, presumed_space<Out>>(policy, in, extent, out);
 }
 
 template <copy_over Over, class In, class Extent, class Out>
-IMPEL_HOST_DEVICE auto copy_range(inferred_policy /*policy*/, In in, Extent extent, Out out) {
+IMPEL_HOST_DEVICE auto copy_range(inferred_policy /*policy*/, const In& in, const Extent& extent, const Out& out) {
   using System = common_system_t<In, Out>;
   if constexpr (!std::is_same_v<System, mixed_system_tag>) {
     return detail::copy_range<Over>(detail::default_policy<System>(), in, extent, out);
@@ -117,13 +120,9 @@ IMPEL_HOST_DEVICE auto copy_range(inferred_policy /*policy*/, In in, Extent exte
 IMPEL_SHARED_CODE_END
 
 /// Follows an algorithm `(policy, first, extent, out)` that may be given an `inferred_policy`.
-#define IMPEL_COPIES_BETWEEN_SYSTEMS(algorithm)                             \
-  template <detail::iterator In, class Extent, class Out>                   \
-  IMPEL_HOST_DEVICE auto algorithm(In first, Extent extent, Out out) {      \
-    return impel::algorithm(detail::inferred_policy{}, first, extent, out); \
+#define IMPEL_COPIES_BETWEEN_SYSTEMS(algorithm)                                                         \
+  template <detail::iterator In, class Extent, class Out>                                               \
+  IMPEL_HOST_DEVICE auto algorithm(In first, Extent extent, Out out) {                                  \
+    return impel::algorithm(detail::inferred_policy{}, detail::copy_of(first), detail::copy_of(extent), \
+                            detail::copy_of(out));                                                      \
   }
-
-namespace impel::detail {
-template <class Policy>
-concept copy_policy = policy<Policy> || std::same_as<std::remove_cvref_t<Policy>, inferred_policy>;
-}

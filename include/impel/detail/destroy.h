@@ -6,6 +6,7 @@
 IMPEL_SHARED_CODE_BEGIN
 namespace impel::detail {
 
+template <space Space>
 struct destroy_in_place {
   template <class T>
   IMPEL_HOST_DEVICE void operator()(T& item) const {
@@ -17,6 +18,17 @@ struct destroy_in_place {
   }
 };
 
+#ifdef __CUDACC__
+/// Being `__device__`-only makes a host-only destructor an error.
+template <>
+struct destroy_in_place<space::device> {
+  template <class T>
+  __device__ void operator()(T& item) const {
+    item.~T();
+  }
+};
+#endif
+
 }  // namespace impel::detail
 
 namespace impel::inline IMPEL_BUILD {
@@ -26,7 +38,7 @@ template <policy Policy, class It, class Size>
 IMPEL_HOST_DEVICE It destroy_n([[maybe_unused]] Policy&& policy, It first, Size count) {
   const detail::index n = detail::length_from(count);
   if constexpr (!std::is_trivially_destructible_v<detail::value_t<It>>) {
-    detail::visit_items(policy, n, detail::destroy_in_place{}, first);
+    detail::visit_items(policy, n, detail::destroy_in_place<detail::backend_of<Policy>::runs_in>{}, first);
   }
   return detail::advanced(first, n);
 }

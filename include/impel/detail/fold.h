@@ -20,17 +20,25 @@ struct combine_pair {
 template <class Op, class A, class B>
 concept combines = requires(const callable_t<Op>& op, A a, B b) { op(static_cast<A&&>(a), static_cast<B&&>(b)); };
 
+// As concepts these stop at the first answer, before a generic lambda is tried on operands that it was not meant for.
+template <class Backend, class Op, class T, class Item>
+concept folds_converted =
+    device_backend<Backend> || (std::is_convertible_v<Item, T> && combines<Op, T&, T>) || !combines<Op, T&, Item>;
+
+template <class Backend, class Op, class T, class It, class Item>
+concept folds_in_pairs =
+    !serial_backend<Backend> && random_access<It> && combines<Op, Item, Item> && combines<Op, T&, T>;
+
 inline namespace IMPEL_BUILD {
 
 /// `steps::reduce`, which on the host also takes an `op` that accepts the items as they are. Two items then make a sum.
 template <class Policy, class It, class Length, class T, class Op>
 IMPEL_HOST_DEVICE auto fold_items(const Policy& policy, It first, Length length, T init, Op op) {
   using Item = raw_reference_t<reference_t<It>>;
-  if constexpr (device_backend<backend_of<Policy>> || std::is_convertible_v<Item, T> || !combines<Op, T&, Item>) {
+  if constexpr (folds_converted<backend_of<Policy>, Op, T, Item>) {
     return steps::reduce(policy, first, length, std::move(init), op);
   } else {
-    constexpr bool parallel =
-        !serial_backend<backend_of<Policy>> && random_access<It> && combines<Op, Item, Item> && combines<Op, T&, T&>;
+    constexpr bool parallel = folds_in_pairs<backend_of<Policy>, Op, T, It, Item>;
     const index n = detail::count_of(length), unpaired = parallel ? n % 2 : n;
     const auto combine = detail::as_callable(op);
     auto items = detail::lower<space::host>(first);

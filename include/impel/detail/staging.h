@@ -20,19 +20,33 @@ concept bytewise_copy = contiguous<In> && contiguous<Out> && std::is_same_v<valu
                         is_trivially_relocatable_v<value_t<Out>> &&
                         !std::is_const_v<std::remove_reference_t<raw_reference_t<reference_t<Out>>>>;
 
+/// Copies an iterator for code that serves host and device. Where such code copies a stream iterator by itself,
+/// nvcc gives a warning without a source position, which no pragma can silence.
+template <class It>
+IMPEL_HOST_DEVICE It copy_of(const It& it) {
+  return it;
+}
+template <class It>
+  requires requires { typename It::traits_type::char_type; }
+It copy_of(const It& it) {
+  return it;
+}
+
 /// Reads a range once, up to its end or for a length, and returns the end of the output. After the last of a number of
 /// items it does not move on, which would take one more from a stream.
 template <class In, class Extent, class Out>
-IMPEL_HOST_DEVICE Out copy_in_one_pass(In in, Extent extent, Out out) {
+IMPEL_HOST_DEVICE Out copy_in_one_pass(const In& first, const Extent& extent, const Out& out_first) {
+  In in = detail::copy_of(first);
+  Out out = detail::copy_of(out_first);
   if constexpr (std::is_same_v<Extent, index>) {
-    for (; extent > 0; ++out) {
+    for (index left = extent; left > 0; ++out) {
       *out = *in;
-      if (--extent > 0) ++in;
+      if (--left > 0) ++in;
     }
   } else {
     for (; in != extent; ++in, ++out) *out = *in;
   }
-  return out;
+  return detail::copy_of(out);
 }
 
 /// A growing array in host memory. Unlike a `std::vector`, it is an array even of `bool`.
@@ -65,7 +79,7 @@ inline namespace IMPEL_BUILD {
 
 /// Copies between ranges that the policy's backend can reach, and returns the end of the output.
 template <copy_over Over, class Policy, class In, class Extent, class Out>
-IMPEL_HOST_DEVICE auto copy_within(const Policy& policy, In in, Extent extent, Out out) {
+IMPEL_HOST_DEVICE auto copy_within(const Policy& policy, const In& in, const Extent& extent, const Out& out) {
   constexpr bool single_pass = !traverses<In, forward_traversal_tag>;
   if constexpr (Over == copy_over::raw_memory && single_pass) {
     staging_buffer<value_t<In>> buffer(extent);
