@@ -64,7 +64,12 @@ IMPEL_TEST("algorithms take iterators made with iterator_adaptor and iterator_fa
   impel::copy(repeated, repeated + 5, out.begin());
   REQUIRE_ITEMS(out, ints{1, 1, 2, 2, 3});
 
+  const repeating plain(impel::raw_pointer_cast(items.data()), 3);
+  impel::copy(test::policy<TestType>, plain + 2, plain + 4, out.begin());
+  REQUIRE_ITEMS(out, ints{1, 2, 2, 2, 3});
+
   STATIC_REQUIRE(std::random_access_iterator<squares>);
+  CHECK(--(squares() + 2) == ++squares());
   impel::copy(squares() + 1, squares() + 5, out.begin());
   REQUIRE_ITEMS(out, ints{1, 4, 9, 16, 3});
 }

@@ -83,14 +83,14 @@ class foreign_iterator : public iterator_facade<foreign_iterator<It, Space>, val
   friend class impel::iterator_core_access;
   using raw = raw_reference_t<reference_t<It>>;
 
-  IMPEL_HOST_DEVICE raw dereference() const { return read_foreign<Space>::template at<raw>(origin_, offset_); }
+  IMPEL_HOST_DEVICE raw dereference() const { return read_foreign<Space>::template at<raw>(origin_.function, offset_); }
   IMPEL_HOST_DEVICE void increment() { ++offset_; }
   IMPEL_HOST_DEVICE void decrement() { --offset_; }
   IMPEL_HOST_DEVICE void advance(index n) { offset_ += n; }
   IMPEL_HOST_DEVICE bool equal(const foreign_iterator& other) const { return offset_ == other.offset_; }
   IMPEL_HOST_DEVICE index distance_to(const foreign_iterator& other) const { return other.offset_ - offset_; }
 
-  It origin_;
+  callable<It> origin_;  // Never called: it makes an iterator with constant members assignable.
   index offset_ = 0;
 };
 
@@ -128,7 +128,8 @@ struct lowering {
       return detail::address_of(part);
     } else if constexpr (!random_access<Leaf>) {
       return part;
-    } else if constexpr (Space == space::device || wrapped_reference<reference_t<Leaf>>) {
+    } else if constexpr (Space == space::device || wrapped_reference<reference_t<Leaf>> ||
+                         !std::is_copy_assignable_v<Leaf>) {
       return foreign_iterator<Leaf, Space>(part);
     } else {
       return part;
