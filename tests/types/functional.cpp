@@ -69,7 +69,9 @@ TEST_CASE("placeholders have the operators of their operands") {
   CHECK_FALSE((_1 != 0 && 10 / _1 > 2)(0));
   CHECK((_1 == 0 || _2)(1, true));
   CHECK((_10 - _1)(1, 2, 3, 4, 5, 6, 7, 8, 9, 20) == 19);
+#ifndef __NVCC__  // It warns about a std::string in code that a device could run too.
   CHECK((_1 + _1 + "!")(std::string("ab")) == "abab!");
+#endif
   STATIC_REQUIRE(!std::is_invocable_v<decltype(_1 + _2), int>);
 
   int x = 5;

@@ -28,8 +28,8 @@ IMPEL_HOST_DEVICE constexpr void swap_items(A&& a, B&& b) {
   } else if constexpr (!std::is_trivially_copyable_v<Item> && has_own_swap<A, B>) {
     swap(static_cast<A&&>(a), static_cast<B&&>(b));
   } else {
-    Item held = std::move(a);
-    a = std::move(b);
+    Item held = static_cast<Item&&>(a);
+    a = static_cast<std::remove_reference_t<B>&&>(b);
     b = std::move(held);
   }
 }

@@ -1,7 +1,9 @@
 // Builds an iterator from another one, changing only some of what it does.
 #pragma once
 
+#include <impel/advance.h>
 #include <impel/core/lowering.h>
+#include <impel/distance.h>
 #include <impel/iterator/iterator_facade.h>
 
 IMPEL_SHARED_CODE_BEGIN
