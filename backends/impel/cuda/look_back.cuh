@@ -83,7 +83,12 @@ class look_back {
   /// The tiles of `size` items that cover `n`. There is one even for no items. All threads of the block must call it.
   __device__ tile_queue queue(index n, int size) const { return {tickets_, larger<index>(divide_up(n, size), 1)}; }
 
-  /// The fold of `init` and the totals of all tiles before the current one. One whole warp of each must call it.
+  /// Tells later tiles the current one's total. One whole warp of each must call it, as early as it can.
+  __device__ void announce(const tile_queue& queue, const T& total) const {
+    if (lane_id() == 0 && !queue.is_last()) slots_.publish(queue.tile(), state::total, total);
+  }
+
+  /// The fold of `init` and the totals of all earlier tiles. One whole warp must call it, after `announce`.
   template <class Op>
   __device__ partial<T> before(const tile_queue& queue, const T& total, Op& op, const partial<T>& init) const {
     if (queue.count() == 1) return init;
@@ -91,7 +96,6 @@ class look_back {
     const int place = static_cast<int>(tile % group_size), lane = lane_id();
     const bool closes_group = place == group_size - 1;
 
-    if (lane == 0 && !closes_group) slots_.publish(tile, state::total, total);
     const T earlier = lane < place ? slots_.await(tile - place + lane) : gpu::blank<T>();
     const T in_group = gpu::from_lane(gpu::warp_reduce(earlier, op, place), 0);
 
@@ -135,7 +139,7 @@ class look_back {
   unsigned* tickets_;
 };
 
-/// The number of items that earlier tiles output, given this tile's. One whole warp of each tile must call it.
+/// The number of items that earlier tiles output, given this tile's. One whole warp must call it, after `announce`.
 __device__ inline index count_before_tile(const look_back<index>& counts, const tile_queue& queue, index count) {
   add op;
   return counts.before(queue, count, op, {0, true}).value;

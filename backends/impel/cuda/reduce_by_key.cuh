@@ -10,23 +10,26 @@ namespace impel::detail::gpu::inline IMPEL_BUILD {
 template <class Key, class T>
 struct reduce_by_key_selector {
   IMPEL_HOST_DEVICE constexpr tile_tuning operator()(architecture built_for) const {
-    return fitted_tile<sizeof(Key) + sizeof(T) + sizeof(short)>(built_for,
-                                                                31);  // A thread notes its runs' starts in 32 bits.
+    // A thread notes its runs' starts in 32 bits.
+    tile_tuning tuning = fitted_tile<sizeof(Key) + sizeof(T) + sizeof(short)>(built_for, 31);
+    tuning.prefetch_percent = 18;
+    return tuning;
   }
 };
 
 /// What a stretch of items amounts to. The count comes last, where the look-back can narrow it.
-template <class T>
+template <class T, class Count = index>
 struct run_state {
   words_of<T> open_fold;  ///< Of the values since the last start of a run.
-  index starts;
+  Count starts;
 };
 
-template <class T, class Op>
+template <class Op>
 struct join_runs {
   Op& op;
 
-  __device__ run_state<T> operator()(const run_state<T>& left, const run_state<T>& right) const {
+  template <class T, class Count>
+  __device__ run_state<T, Count> operator()(const run_state<T, Count>& left, const run_state<T, Count>& right) const {
     if (right.starts > 0) return {right.open_fold, left.starts + right.starts};
     return {words_of<T>(gpu::combine(op, left.open_fold.item(), right.open_fold.item())), left.starts};
   }
@@ -64,7 +67,7 @@ struct reduce_by_key_kernel {
     __shared__ shared_buffer<Tuning.tile() * sizeof(Key), Key> key_buffer;
     __shared__ shared_buffer<Tuning.tile() * sizeof(T), T> value_buffer;
     __shared__ unsigned short start_of_run[Tuning.tile()];
-    __shared__ index runs_before_tile;
+    __shared__ uninitialized<run_state<T>> before_tile;
     __shared__ int runs_in_tile;
 
     const int thread = static_cast<int>(threadIdx.x), size = Tuning.threads * items;
@@ -94,46 +97,53 @@ struct reduce_by_key_kernel {
       previous = key;
     }
 
-    join_runs<T, Op> join{op};
-    const run_state<T> mine{words_of<T>(fold), __popc(starts)};
-    const run_state<T> before =
-        gpu::block_exclusive_scan<Tuning.threads>(mine, join, (count + items - 1) / items,
-                                                  [&](const run_state<T>& total) {
-                                                    // The first item starts a run, so the fold that stands in before it
-                                                    // is never used.
-                                                    const auto earlier = tiles.before(queue, total, join, {{}, true});
-                                                    if (lane_id() == 0) {
-                                                      runs_before_tile = earlier.value.starts;
-                                                      runs_in_tile = static_cast<int>(total.starts);
-                                                    }
-                                                    return earlier;
-                                                  })
-            .value;
+    join_runs<Op> join{op};
+    run_state<T> of_tile{};  // Known to the first warp.
+    const auto before =
+        gpu::block_exclusive_scan<Tuning.threads>(run_state<T, int>{words_of<T>(fold), __popc(starts)}, join,
+                                                  (count + items - 1) / items, [&](const run_state<T, int>& total) {
+                                                    of_tile = {total.open_fold, total.starts};
+                                                    tiles.announce(queue, of_tile);
+                                                    return partial<run_state<T, int>>{};
+                                                  });
 
     // Where a run starts, the fold of the run before it takes the place of the value.
-    int run = static_cast<int>(before.starts - runs_before_tile);
-    fold = before.open_fold.item();
+    unsigned short* next_run = start_of_run + before.value.starts;
+    fold = before.value.open_fold.item();
+    const int skipped = thread == 0 && starts % 2 == 0 ? 1 : 0;
+    if (skipped == 1) fold = staged[0];
 #pragma unroll(sizeof(T) <= 16 ? 4 : 1)
-    for (int i = 0; i < own; ++i) {
+    for (int i = skipped; i < own; ++i) {
       const T value = staged[start + i];
-      if ((starts >> i & 1) == 1) {
-        start_of_run[run++] = static_cast<unsigned short>(start + i);
-        staged[start + i] = fold;
-        fold = value;
-      } else {
-        fold = gpu::combine(op, fold, value);
-      }
+      const bool starts_run = (starts >> i & 1) == 1;
+      if (starts_run) *next_run++ = static_cast<unsigned short>(start + i);
+      if (starts_run) staged[start + i] = fold;
+      fold = starts_run ? value : gpu::combine(op, fold, value);
     }
-    if (own > 0 && first + start + own == n) {
-      values_out[runs_before_tile + run - 1] = fold;
-      sink(runs_before_tile + run);
+
+    if (warp_id() == 0) {
+      // The first item starts a run, so the fold that stands in before it is never used.
+      const run_state<T> earlier = tiles.before(queue, of_tile, join, {{}, true}).value;
+      if (lane_id() == 0) {
+        before_tile.construct(earlier);
+        runs_in_tile = static_cast<int>(of_tile.starts);
+      }
+      if (lane_id() == 0 && queue.is_last()) {
+        const run_state<T> all = join(earlier, of_tile);
+        values_out[all.starts - 1] = all.open_fold.item();
+        sink(all.starts);
+      }
     }
     __syncthreads();
 
     for (int i = thread; i < runs_in_tile; i += Tuning.threads) {
-      const index position = runs_before_tile + i;
-      keys_out[position] = staged_keys[start_of_run[i]];
-      if (position > 0) values_out[position - 1] = staged[start_of_run[i]];
+      const index position = before_tile.value.starts + i;
+      const int at = start_of_run[i];
+      keys_out[position] = staged_keys[at];
+      if (position == 0) continue;
+      // The run that ends first began in an earlier tile.
+      const T carried = before_tile.value.open_fold.item();
+      values_out[position - 1] = i > 0 ? staged[at] : at == 0 ? carried : gpu::combine(op, carried, staged[at]);
     }
   }
 };

@@ -49,6 +49,7 @@ struct scan_kernel {
           gpu::block_exclusive_scan<Tuning.threads>(sum, op, (count + items - 1) / items, [&](const T& total) {
             partial<T> init;
             if constexpr (Start::has_init) init = {start.init, true};
+            tiles.announce(queue, total);
             return tiles.before(queue, total, op, init);
           });
 

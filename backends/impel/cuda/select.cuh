@@ -19,14 +19,12 @@ inline constexpr int select_batch = sizeof(T) <= 4    ? 11
 template <class T>
 using row_mask = std::conditional_t<sizeof(T) <= 2, unsigned __int128, unsigned long long>;
 
-/// One warp of the block has no items. It looks back while the others pack.
 template <class T>
 struct select_selector {
   IMPEL_HOST_DEVICE constexpr tile_tuning operator()(architecture built_for) const {
     tile_tuning tuning = fitted_tile<sizeof(T)>(built_for, 8 * sizeof(row_mask<T>));
     tuning.items -= tuning.items % select_batch<T>;
-    tuning.threads += warp_size;
-    tuning.min_blocks = smaller(tuning.min_blocks, built_for < 80 ? 3 : 5);
+
     tuning.prefetch_percent = 18;
     return tuning;
   }
@@ -127,17 +125,17 @@ struct select_kernel {
 
   template <tile_tuning Tuning>
   __device__ void run() {
-    constexpr int workers = Tuning.threads / warp_size - 1;
+    constexpr int warps = Tuning.threads / warp_size;
     // A staged tile has the item before it too, which flags may read.
-    __shared__ shared_buffer<(workers * warp_size * Tuning.items + (staged ? 1 : 0)) * sizeof(T), T> buffer;
-    __shared__ int flagged_by[workers];
-    __shared__ index flagged_before[workers];
-    const int warp = warp_id(), span = warp_size * rows, size = workers * span;
+    __shared__ shared_buffer<(warps * warp_size * Tuning.items + (staged ? 1 : 0)) * sizeof(T), T> buffer;
+    __shared__ int flagged_by[warps];
+    __shared__ index before_tile;
+    const int warp = warp_id(), span = warp_size * rows, size = warps * span;
     const index n = count_of(length);
 
     for (tile_queue queue = tiles.queue(n, size); queue.has_tile(); queue.advance()) {
       const index tile_first = index{queue.tile()} * size, first = smaller(tile_first + warp * span, n);
-      const int count = warp < workers ? count_from(first, span, n) : 0;
+      const int count = count_from(first, span, n);
       T* room = reinterpret_cast<T*>(&buffer) + (first - tile_first);
       Flags my_flags = flags + first;
       bool flags_read_items = false;
@@ -157,25 +155,26 @@ struct select_kernel {
         if constexpr (std::is_pointer_v<In>) gpu::redirect_stream(flags, in, room, flags_read_items);
         prefetch(tile_first, size, n, flags_read_items);
       }
-      if (warp < workers && lane_id() == 0) flagged_by[warp] = flagged;
+      if (lane_id() == 0) flagged_by[warp] = flagged;
       __syncthreads();
 
-      if (warp == workers) {
-        add op;
-        const int own = lane_id() < workers ? flagged_by[lane_id()] : 0, up_to = gpu::warp_inclusive_scan(own, op);
-        const int total = gpu::from_lane(up_to, workers);
-        const index before = gpu::count_before_tile(tiles, queue, total);
-        if (lane_id() < workers) flagged_before[lane_id()] = before + up_to - own;
-        if (queue.is_last() && lane_id() == 0) sink(before + total);
-      } else if constexpr (staged) {
-        items.pack(room);
+      add op;
+      const int up_to = gpu::warp_inclusive_scan(lane_id() < warps ? flagged_by[lane_id()] : 0, op);
+      const int total = gpu::from_lane(up_to, warps), before_warp = gpu::from_lane(up_to, warp) - flagged;
+      if (warp == 0) tiles.announce(queue, total);
+      // Packing fills the time that earlier tiles need to announce theirs.
+      if constexpr (staged) items.pack(room);
+      if (warp == 0) {
+        const index earlier = gpu::count_before_tile(tiles, queue, total);
+        if (lane_id() == 0) before_tile = earlier;
+        if (lane_id() == 0 && queue.is_last()) sink(earlier + total);
       }
       __syncthreads();
 
-      if (count == 0) continue;
-      gpu::store_tile<warp_size>(items.flagged_items(), flagged, out + flagged_before[warp]);
+      const index before = before_tile + before_warp;
+      gpu::store_tile<warp_size>(items.flagged_items(), flagged, out + before);
       if constexpr (others == unflagged::kept) {
-        const Rest my_rest = rest + (first - flagged_before[warp]);
+        const Rest my_rest = rest + (first - before);
         for (int i = lane_id(); i < count - flagged; i += warp_size) my_rest[i] = items.other_item(i);
       }
     }
@@ -196,7 +195,7 @@ void select(const Context& context, In in, Flags flags, Length length, Out out, 
   const index n = bound_of(length);
   const launcher<Selector> launch("select", context.options, n);
   const int rows = static_cast<int>(divide_up(launch.items_for(n, 1), batch)) * batch;
-  const index tiles = divide_up(n, (launch.tuning.threads - warp_size) * rows);
+  const index tiles = divide_up(n, launch.tuning.threads * rows);
   const control_lease control(context, launch.device, look_back<index>::words_for(tiles, launch.offsets));
   launch(launch.resident_blocks(tiles),
          select_kernel<In, Flags, Length, Out, Rest, Sink>{in, flags, length, out, rest, sink,

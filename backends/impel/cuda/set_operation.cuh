@@ -88,21 +88,21 @@ struct set_operation_kernel {
                     (Rule::matched ? takes_a & takes_b : 0);
 
     int rank = gpu::block_exclusive_sum<Tuning.threads>(__popc(kept), [&](int total) {
-      total = smaller(total, tile.length());
-      const index before = gpu::count_before_tile(counts, queue, total);
-      if (lane_id() == 0) {
-        before_tile = before;
-        kept_in_tile = total;
-        if (queue.is_last()) sink(before + total);
-      }
+      total = smaller(total, tile.length());  // Only unsorted input can give more.
+      counts.announce(queue, total);
+      if (lane_id() == 0) kept_in_tile = total;
       return 0;
     });
-
     for (; kept != 0 && rank < kept_in_tile; kept &= kept - 1) {
       const unsigned move = kept & (0 - kept);
       const int source = (takes_a & move) != 0 ? begin.a + __popc(takes_a & (move - 1))
                                                : tile.a_length + begin.b + __popc(takes_b & (move - 1));
       sources[rank++] = static_cast<tile_source>(source);
+    }
+    if (warp_id() == 0) {
+      const index before = gpu::count_before_tile(counts, queue, kept_in_tile);
+      if (lane_id() == 0) before_tile = before;
+      if (lane_id() == 0 && queue.is_last()) sink(before + kept_in_tile);
     }
     __syncthreads();
     gpu::store_sources<Tuning.threads>(tile, sources, kept_in_tile, out + before_tile);
