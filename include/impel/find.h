@@ -54,10 +54,11 @@ template <policy Policy, class It, class Pattern, class Pred = equal_to<>>
 IMPEL_HOST_DEVICE auto search(Policy&& policy, It first, It last, Pattern pattern_first, Pattern pattern_last,
                               Pred pred = {}) {
   const detail::index n = detail::length_of(first, last), width = detail::length_of(pattern_first, pattern_last);
-  const detail::index places = width > 0 ? detail::places_for(width, n) : n;
+  const detail::index places = detail::places_for(width, n);
   const auto occurs_at = detail::bind_front(detail::starts_with_pattern{}, pattern_first, width, pred);
-  return steps::find_first(policy, detail::mapped(occurs_at, detail::cursors_from(first)), places,
-                           detail::chained(detail::place_or_end{places, n}, detail::as_position<It>{first}));
+  return steps::find_first(
+      policy, detail::mapped(occurs_at, detail::cursors_from(first)), places,
+      detail::chained(detail::place_or_end{places, width > 0 ? n : 0}, detail::as_position<It>{first}));
 }
 IMPEL_POLICY_IS_OPTIONAL(search)
 
@@ -66,7 +67,7 @@ template <policy Policy, class It, class Pattern, class Pred = equal_to<>>
 IMPEL_HOST_DEVICE auto find_end(Policy&& policy, It first, It last, Pattern pattern_first, Pattern pattern_last,
                                 Pred pred = {}) {
   const detail::index n = detail::length_of(first, last), width = detail::length_of(pattern_first, pattern_last);
-  const detail::index places = width > 0 ? detail::places_for(width, n) : 0;
+  const detail::index places = detail::places_for(width, n);
   const auto occurs_at = detail::bind_front(detail::starts_with_pattern{}, pattern_first, width, pred);
   const detail::as_position<It> finish{first};
   if constexpr (detail::random_access<It>) {

@@ -4,7 +4,6 @@
 #include <impel/detail/repeated.h>
 #include <impel/detail/visit.h>
 
-// NOLINTBEGIN(performance-unnecessary-value-param)
 IMPEL_SHARED_CODE_BEGIN
 namespace impel::detail {
 
@@ -84,4 +83,3 @@ IMPEL_POLICY_IS_OPTIONAL(replace_copy_if)
 
 }  // namespace impel::inline IMPEL_BUILD
 IMPEL_SHARED_CODE_END
-// NOLINTEND(performance-unnecessary-value-param)

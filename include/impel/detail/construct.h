@@ -33,7 +33,7 @@ struct construct_in_place {
 template <>
 struct construct_in_place<space::device> {
   template <class T, class... Arguments>
-  __device__ void operator()(T& item, Arguments&&... arguments) const {
+  __device__ void operator()(T& item, [[maybe_unused]] Arguments&&... arguments) const {
     ::new (detail::room_of(item)) T(static_cast<Arguments&&>(arguments)...);
   }
   template <class T>

@@ -9,8 +9,10 @@
 IMPEL_SHARED_CODE_BEGIN
 namespace impel::detail {
 
-/// The number of places at which `width` items fit into `n`.
-IMPEL_HOST_DEVICE constexpr index places_for(index width, index n) { return width <= n ? n - width + 1 : 0; }
+/// The number of places at which `width` items fit into `n`. For no items there is no place to try.
+IMPEL_HOST_DEVICE constexpr index places_for(index width, index n) {
+  return width > 0 && width <= n ? n - width + 1 : 0;
+}
 
 /// The finish of a search that tried only the first `places` positions: any other means the end of the range.
 struct place_or_end {
@@ -28,11 +30,15 @@ struct place_from_back_or_end {
   }
 };
 
+/// The pattern is not empty.
 struct starts_with_pattern {
   template <class Pattern, class Pred, class It>
   IMPEL_HOST_DEVICE bool operator()(Pattern pattern, index width, const Pred& pred, It item) const {
-    for (; width > 0; --width, ++item, ++pattern) {
-      if (!static_cast<bool>(pred(*item, *pattern))) return false;
+    // Most places fail here, which is kept out of the loop to be cheap.
+    if (!static_cast<bool>(pred(*item, *pattern))) [[likely]]
+      return false;
+    while (--width > 0) {
+      if (!static_cast<bool>(pred(*++item, *++pattern))) return false;
     }
     return true;
   }
