@@ -47,7 +47,7 @@ IMPEL_HOST_DEVICE constexpr device_ptr<T> device_pointer_cast(const device_ptr<T
 }  // namespace IMPEL_CONFIG
 
 /// Swaps the two items.
-template <class T>  // NOLINTNEXTLINE(*-noexcept-swap, bugprone-exception-escape): a copy to or from a device can fail.
+template <class T>  // NOLINTNEXTLINE(*-noexcept-swap): a copy to or from a device can fail.
 IMPEL_HOST_DEVICE void swap(device_reference<T> a, device_reference<T> b) {
   a.swap(b);
 }

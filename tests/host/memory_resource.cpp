@@ -72,6 +72,7 @@ TEST_CASE("a pool's chunks double within the limits") {
   phantom_pool pool(&upstream, {.min_blocks_per_chunk = 2, .min_bytes_per_chunk = 0, .max_blocks_per_chunk = 8});
   for (int i = 0; i < 2 + 4 + 8 + 8; ++i) REQUIRE(pool.allocate(100));
   std::vector<std::size_t> sizes;
+  sizes.reserve(upstream.held.size());
   for (const auto& chunk : upstream.held) sizes.push_back(chunk.second.first);
   REQUIRE(sizes == std::vector<std::size_t>{256, 512, 1024, 1024});
 }

@@ -55,7 +55,7 @@ class rollback {
 /// Allocates room for `n` items and has `make` fill it. If that throws, the room is freed.
 template <class Allocator, class Make>
 auto allocate_with(Allocator& allocator, std::size_t n, Make make) {
-  const typename std::allocator_traits<Allocator>::pointer first = allocator.allocate(n);
+  typename std::allocator_traits<Allocator>::pointer first = allocator.allocate(n);
   rollback undo([&] { allocator.deallocate(first, n); });
   make(impel::raw_pointer_cast(first));
   undo.dismiss();

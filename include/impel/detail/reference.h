@@ -41,8 +41,8 @@ template <class Operand>
 using loaded_t = std::remove_cvref_t<decltype(detail::loaded(std::declval<const Operand&>()))>;
 
 template <class A, class B>
-concept compare_by_value = (item_reference<A> || item_reference<B>) && std::is_class_v<loaded_t<A>> &&
-                           std::same_as<loaded_t<A>, loaded_t<B>>;
+concept compare_by_value =
+    (item_reference<A> || item_reference<B>) && std::is_class_v<loaded_t<A>> && std::same_as<loaded_t<A>, loaded_t<B>>;
 
 /// Built-in operators see through a reference by converting it. Members and templates do not, so these help them.
 struct reference_comparisons {
@@ -151,7 +151,7 @@ class reference : public detail::reference_comparisons {
 #undef IMPEL_STEP_ITEM
 
   /// Swaps the two items.
-  IMPEL_HOST_DEVICE void swap(const reference& other) const {  // NOLINT(*-noexcept-swap, bugprone-exception-escape)
+  IMPEL_HOST_DEVICE void swap(const reference& other) const {  // NOLINT(*-noexcept-swap)
     value_type mine = detail::loaded(*this);
     store(detail::loaded(other));
     other.store(std::move(mine));
@@ -192,7 +192,7 @@ class tagged_reference : public reference<T, pointer<T, Tag>, tagged_reference<T
   using base::operator=;
 };
 
-// NOLINTBEGIN(*-noexcept-swap, bugprone-exception-escape): a copy to or from a device can fail.
+// NOLINTBEGIN(*-noexcept-swap): a copy to or from a device can fail.
 /// Swaps the two items.
 template <class T, class Pointer, class Derived>
 IMPEL_HOST_DEVICE void swap(reference<T, Pointer, Derived> a, reference<T, Pointer, Derived> b) {
@@ -202,7 +202,7 @@ template <class T, class Tag>
 IMPEL_HOST_DEVICE void swap(tagged_reference<T, Tag> a, tagged_reference<T, Tag> b) {
   a.swap(b);
 }
-// NOLINTEND(*-noexcept-swap, bugprone-exception-escape)
+// NOLINTEND(*-noexcept-swap)
 
 /// Prints the item.
 template <class Char, class Traits, class T, class Pointer, class Derived>

@@ -100,7 +100,7 @@ class vector_base {
     return *this;
   }
 
-  // NOLINTNEXTLINE(*-noexcept-move-*, bugprone-exception-escape): between unequal allocators it allocates.
+  // NOLINTNEXTLINE(*-noexcept-move-*): between unequal allocators it allocates.
   vector_base& operator=(vector_base&& other) noexcept(traits::propagate_on_container_move_assignment::value ||
                                                        traits::is_always_equal::value) {
     if (this == &other) return *this;
@@ -130,7 +130,7 @@ class vector_base {
   }
 
   void assign(size_type n, const T& value) {
-    const T copy = value;  // `value` may be one of the items.
+    const T copy = value;  // NOLINT(performance-unnecessary-copy-initialization): it may be one of the items.
     replace_all(n, [&](T* at, index count) { items().fill(at, count, copy); });
   }
   /// The range may be of any system, or a part of this vector.
@@ -247,7 +247,7 @@ class vector_base {
   }
 
   /// Throws `std::invalid_argument` if the allocators differ and do not propagate.
-  // NOLINTNEXTLINE(*-noexcept-swap, bugprone-exception-escape)
+  // NOLINTNEXTLINE(*-noexcept-swap)
   void swap(vector_base& other) noexcept(traits::propagate_on_container_swap::value || traits::is_always_equal::value) {
     if constexpr (traits::propagate_on_container_swap::value) {
       std::swap(allocator_, other.allocator_);

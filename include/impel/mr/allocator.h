@@ -29,7 +29,7 @@ class allocator : public detail::allocator_types<T, typename Resource::pointer> 
     return static_cast<pointer>(resource_->allocate(detail::bytes_for<T>(count), alignof(T)));
   }
   void deallocate(pointer items, std::size_t count) noexcept {
-    resource_->deallocate(items, count * sizeof(T), alignof(T));
+    resource_->deallocate(static_cast<typename Resource::pointer>(items), count * sizeof(T), alignof(T));
   }
 
   IMPEL_HOST_DEVICE Resource* resource() const noexcept { return resource_; }

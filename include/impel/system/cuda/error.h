@@ -10,7 +10,7 @@ namespace impel {
 namespace cuda::errc {
 
 /// Compare one with the `code()` of a `system_error`.
-enum errc_t {  // NOLINT(performance-enum-size): it holds any cudaError_t.
+enum errc_t {
   success = cudaSuccess,
   assert_triggered = cudaErrorAssert,
   attempted_operation_not_permitted = cudaErrorNotPermitted,
