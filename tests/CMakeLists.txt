@@ -24,13 +24,13 @@ function(add_suite name)
   target_compile_definitions(tests_${name} PRIVATE $<$<BOOL:${IMPEL_FULL_TESTS}>:IMPEL_FULL_TESTS>)
   target_link_libraries(tests_${name} PRIVATE Catch2::Catch2 impel_warnings)
 
-  if(Catch2_VERSION VERSION_GREATER_EQUAL 3)
-    set(only_static_asserts --allow-running-no-tests)
+  if(Catch2_VERSION VERSION_LESS 3)
+    set(fail_if_empty --warn NoTests) # The default from version 3 on.
   endif()
   list(TRANSFORM sources REPLACE "^.*/([^/]+)\\.[a-z]+$" "\\1")
   list(REMOVE_DUPLICATES sources)
   foreach(file IN LISTS sources)
-    add_test(NAME ${name}/${file} COMMAND tests_${name} --filenames-as-tags "[#${file}]~[.]" ${only_static_asserts})
+    add_test(NAME ${name}/${file} COMMAND tests_${name} --filenames-as-tags "[#${file}]~[.]" ${fail_if_empty})
     set_tests_properties(${name}/${file} PROPERTIES
       LABELS ${name} SKIP_RETURN_CODE 77 ENVIRONMENT OMP_WAIT_POLICY=passive)
   endforeach()
