@@ -159,7 +159,7 @@ void report(const options& chosen) {
 
   for (std::size_t i = 0; i < top.starts.size(); ++i) {
     std::string line;
-    for (std::size_t at = top.starts[i]; const byte c = fold{}(input[at]); ++at) line += static_cast<char>(c);
+    for (const byte* at = &input[top.starts[i]]; fold{}(*at) != 0; ++at) line += static_cast<char>(fold{}(*at));
     std::printf("%7zu ", top.counts[i]);
     std::puts(line.c_str());
   }
