@@ -4,22 +4,12 @@
 #include <impel/detail/algorithm.h>
 #include <impel/detail/bisect.h>
 #include <impel/detail/pairs.h>
+#include <impel/detail/partition_in_place.h>
 #include <impel/detail/patterns.h>
-#include <impel/detail/split.h>
-#include <impel/detail/temporary.h>
-#include <impel/iterator/reverse_iterator.h>
 #include <impel/steps/partition.h>
 
 IMPEL_SHARED_CODE_BEGIN
 namespace impel::detail {
-
-/// Where the i-th item of a stable partition is, if the flagged ones lie at the front and the rest run from the back.
-struct unfold_position {
-  IMPEL_HOST_DEVICE index operator()(const index* count, index n, index i) const {
-    const index flagged = *count;
-    return i < flagged ? i : n - 1 - (i - flagged);
-  }
-};
 
 /// The finish that adds the number of unflagged items to that of the flagged ones.
 struct with_remainder {
@@ -42,51 +32,6 @@ struct bisect_by {
   }
 };
 
-inline namespace IMPEL_BUILD {
-
-template <class Policy, class It, class Flags>
-IMPEL_HOST_DEVICE auto split_stably(const Policy& policy, It first, Flags flags, index n) {
-  using T = value_t<It>;
-  // Items that own something stay put until their order is known, so that a failure loses none.
-  using Entry = std::conditional_t<serial::plain_item<T>, T, index>;
-  const auto context = detail::context_of(policy);
-  const auto count = detail::make_scratch<index>(policy, 1);
-  const auto folded = detail::make_scratch<Entry>(policy, n);
-  const auto from_back = impel::make_reverse_iterator(folded.data() + n);
-  const auto unfolded = impel::make_permutation_iterator(
-      folded.data(), detail::mapped(detail::bind_front(unfold_position{}, count.data(), n), positions()));
-  if constexpr (serial::plain_item<T>) {
-    steps::partition(context.into(count.data()), first, flags, n, folded.data(), from_back);
-    steps::transform(context, unfolded, n, first);
-  } else {
-    steps::partition(context.into(count.data()), positions(), flags, n, folded.data(), from_back);
-    detail::rearrange(context, first, n, unfolded, n);
-  }
-  return steps::evaluate<index>(policy, steps::first_item{}, count.data(), as_position<It>{first});
-}
-
-/// Partitions by swaps, with next to no scratch.
-struct split_in_place {
-  template <class Context, class It, class Flags, class Sink>
-  IMPEL_HOST_DEVICE void operator()([[maybe_unused]] const Context& context, It item, Flags flags, index n,
-                                    Sink sink) const {
-    if constexpr (steps::runs_in_host_code<Context> && random_access<It, Flags>) {
-      sink(detail::split_on_host(context, item, flags, n));
-    } else {
-      It boundary = item;
-      index count = 0;
-      for (index i = 0; i < n; ++i, ++item, ++flags) {
-        if (!*flags) continue;
-        if (count != i) detail::swap_items(*boundary, *item);
-        ++boundary;
-        ++count;
-      }
-      sink(count);
-    }
-  }
-};
-
-}  // namespace IMPEL_BUILD
 }  // namespace impel::detail
 
 namespace impel::inline IMPEL_BUILD {
@@ -95,7 +40,7 @@ namespace impel::inline IMPEL_BUILD {
 /// start of the second group.
 template <policy Policy, class It, class Stencil, class Pred>
 IMPEL_HOST_DEVICE auto stable_partition(Policy&& policy, It first, It last, Stencil stencil, Pred pred) {
-  return detail::split_stably(policy, first, detail::flags_where(pred, stencil), detail::length_of(first, last));
+  return detail::partition_stably(policy, first, detail::flags_where(pred, stencil), detail::length_of(first, last));
 }
 
 /// `stable_partition` that tests the items themselves.
@@ -108,13 +53,8 @@ IMPEL_POLICY_IS_OPTIONAL(stable_partition)
 /// `stable_partition` that leaves the order within each group open.
 template <policy Policy, class It, class Stencil, class Pred>
 IMPEL_HOST_DEVICE auto partition(Policy&& policy, It first, It last, Stencil stencil, Pred pred) {
-  if constexpr (detail::device_backend<detail::backend_of<Policy>>) {
-    return impel::stable_partition(policy, first, last, stencil, pred);
-  } else {
-    return steps::run_for<steps::direct_step, detail::index>(
-        policy, detail::as_position<It>{first}, detail::split_in_place{}, first, detail::flags_where(pred, stencil),
-        detail::length_of(first, last));
-  }
+  return detail::partition_in_any_order(policy, first, detail::flags_where(pred, stencil),
+                                        detail::length_of(first, last));
 }
 
 /// `partition` that tests the items themselves.

@@ -42,18 +42,21 @@ IMPEL_POLICY_IS_OPTIONAL(reverse_copy)
 /// Exchanges the parts before and after `middle`, with no scratch. Returns where the first item has gone.
 template <policy Policy, class It>
 IMPEL_HOST_DEVICE It rotate(Policy&& policy, It first, It middle, It last) {
-  const detail::index after = detail::length_of(middle, last);
-  if (first == middle || after == 0) return first == middle ? last : first;
-  if constexpr (!detail::random_access<It> ||
-                (steps::runs_in_host_code<Policy> && detail::serial_backend<detail::backend_of<Policy>>)) {
-    steps::run<steps::direct_step>(policy, detail::rotate_in_one_thread{}, first, detail::length_of(first, middle),
-                                   after);
-  } else {
+  const detail::index before = detail::length_of(first, middle), after = detail::length_of(middle, last);
+  const It moved_first = detail::advanced(first, after);
+  if (before == 0 || after == 0) return moved_first;
+  if constexpr (!detail::random_access<It> || steps::runs_in_host_code<Policy>) {
+    if (!detail::random_access<It> || steps::suits_one_thread<Policy>(before + after)) {
+      steps::run<steps::direct_step>(policy, detail::rotate_in_one_thread{}, first, before, after);
+      return moved_first;
+    }
+  }
+  if constexpr (detail::random_access<It>) {
     impel::reverse(detail::context_of(policy), first, middle);
     impel::reverse(detail::context_of(policy), middle, last);
     impel::reverse(policy, first, last);
   }
-  return detail::advanced(first, after);
+  return moved_first;
 }
 IMPEL_POLICY_IS_OPTIONAL(rotate)
 

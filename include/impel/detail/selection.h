@@ -16,7 +16,7 @@ IMPEL_HOST_DEVICE constexpr bool is_few(index k, index n) { return k <= n / 32; 
 /// One thread finds a few items soonest with a heap, since most others cost it a single predictable comparison.
 template <class Policy>
 IMPEL_HOST_DEVICE constexpr bool suits_heap(index k, index n) {
-  return detail::is_few(k, n) && (serial_backend<backend_of<Policy>> || n < 131'072);
+  return detail::is_few(k, n) && steps::suits_one_thread<Policy>(n);
 }
 
 struct sort_smallest_by_heap {

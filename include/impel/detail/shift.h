@@ -39,7 +39,7 @@ struct shift_on_host {
   template <class Context, class It>
   void operator()(const Context& context, It items, index kept, index places) const {
     constexpr index worth_threads = 65'536;
-    if (serial_backend<typename Context::backend> || kept < 4 * worth_threads) {
+    if (steps::suits_one_thread<Context>(kept)) {
       detail::move_in_order(detail::advanced(items, places), kept, items);
     } else if constexpr (random_access<It>) {
       if (places >= worth_threads) {

@@ -36,8 +36,7 @@ struct split_record {
 template <class Context, class Items, class Flags>
 index split_on_host(const Context& context, Items items, Flags flags, index n) {
   using serial::larger, serial::smaller;
-  if (n <= split_block) return detail::split_one_block(items, flags, n);
-  const index blocks = (n - 1) / split_block + 1;
+  const index blocks = (n + split_block - 1) / split_block;
   const auto room = detail::make_scratch<split_record>(context, blocks + 1);
   split_record* const records = room.data();
 

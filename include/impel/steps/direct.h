@@ -16,6 +16,12 @@ concept runs_in_host_code =
     !device_backend<backend_of<Policy>>;
 #endif
 
+/// Whether a cheap pass over `n` items is best left to the calling thread.
+template <class Policy>
+IMPEL_HOST_DEVICE constexpr bool suits_one_thread(index n) {
+  return serial_backend<backend_of<Policy>> || n < 131'072;
+}
+
 /// `run(context, body, arguments...)` calls `body(context, arguments...)` in the calling thread.
 template <class Backend>
 struct direct_step {
