@@ -97,7 +97,7 @@ IMPEL_TEST("arithmetic keys sort stably in both directions") {
 
 IMPEL_TEST("keys of every arithmetic type sort") {
   test::for_types<double, float, char, std::int8_t, std::uint8_t, std::int16_t, std::uint16_t, unsigned, long long,
-                  std::uint64_t, bool>([]<class Key>() {
+                  std::uint64_t, bool>([&]<class Key>() {
     for (const std::ptrdiff_t n : {33, 23'041}) {
       for (const auto distinct : key_counts) {
         CAPTURE(n, distinct, sizeof(Key));
