@@ -83,8 +83,15 @@ auto download(It first, It last) {
   std::vector<std::iter_value_t<It>> items(last - first);
   using memory = typename impel::iterator_system_t<It>::backend::memory;
   if constexpr (impel::detail::device_system<impel::iterator_system_t<It>>) {
-    memory::copy({}, items.data(), impel::detail::address_of(first), items.size() * sizeof(items[0]));
-    memory::wait({});
+    if constexpr (std::is_same_v<std::iter_value_t<It>, bool>) {
+      std::vector<char> bytes(items.size());  // A std::vector<bool> is no array.
+      memory::copy({}, bytes.data(), impel::detail::address_of(first), bytes.size());
+      memory::wait({});
+      items.assign(bytes.begin(), bytes.end());
+    } else {
+      memory::copy({}, items.data(), impel::detail::address_of(first), items.size() * sizeof(items[0]));
+      memory::wait({});
+    }
   } else {
     items.assign(impel::detail::address_of(first), impel::detail::address_of(last));
   }
