@@ -108,7 +108,7 @@ IMPEL_TEST("a shuffle gives the permutation of shuffle_iterator") {
 }
 
 TEST_CASE("a shuffle parts neighbours as chance would") {
-  std::mt19937 engine(1);  // NOLINT(bugprone-random-generator-seed)
+  std::mt19937 engine(1);
   for (const int n : {200, 5000}) {
     const int trials = 200'000 / n;
     int neighbours = 0;

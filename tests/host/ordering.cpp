@@ -203,7 +203,7 @@ TEST_CASE("reordering works on strings, bits and zips") {
   const ints input = test::random_items<int>(5000, 1000);
   std::vector<std::string> words;
   for (const int item : input) words.push_back(std::string(30, 'x') + std::to_string(item));
-  // NOLINTNEXTLINE(performance-unnecessary-value-param): taking copies must not empty the items.
+  // Taking copies must not empty the items.
   const auto by_value = [](std::string a, std::string b) { return a < b; };
 
   std::vector<std::size_t> order(words.size());
