@@ -141,10 +141,11 @@ class session {
         std::max(machine::streaming_bytes(), (largest_size_ + slack_for_misalignment) * item_size));
   }
 
-  void make_inputs(const benchmark_case& job, u64 n) const {
+  void make_inputs(const benchmark_case& job, u64 n, u64 variant = 0) const {
     const bool same = job.how.b == pattern::same_as_a;
-    machine::generate({memory_.a, n, job.item_size}, job.how.a, 1);
-    machine::generate({memory_.b, n, sizeof(u32)}, same ? job.how.a : job.how.b, same ? 1 : 2);
+    const u64 seed = 2 * variant + 1;
+    machine::generate({memory_.a, n, job.item_size}, job.how.a, seed);
+    machine::generate({memory_.b, n, sizeof(u32)}, same ? job.how.a : job.how.b, same ? seed : seed + 1);
   }
 
   /// Also warms each contestant up.
@@ -171,10 +172,12 @@ class session {
 
   /// One contestant's turn: a single long call, or a series of short ones.
   void take_turn(const benchmark_case& job, index n, contestant who, std::vector<double>& samples) const {
+    // A branch predictor learns a short input by heart, so each call gets a new one. All contestants get the same.
+    constexpr index too_long_to_learn = 500'000;
     machine::prepare(who, largest_size_);
     double spent = 0;
     for (int calls = 0; calls < 15 && spent < 1e-3; ++calls) {
-      if (job.how.effect != effect::keeps_input) make_inputs(job, n);
+      if (job.how.effect != effect::keeps_input || n < too_long_to_learn) make_inputs(job, n, samples.size());
       const call run = job.calls.at(who);
       spent += samples.emplace_back(seconds_for([&] { run(memory_, n); }));
     }
