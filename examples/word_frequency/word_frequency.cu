@@ -151,7 +151,7 @@ void report(const options& chosen) {
   using clock = std::chrono::steady_clock;
   const auto launched = clock::now();
   const std::vector<byte> input = read_files(chosen.files);
-  const impel::device_vector<byte> wakes_the_device(1);
+  const impel::device_vector<byte> wakes_the_device(1, 1);
 
   const auto started = clock::now();
   const ranking top = rank_words(input, chosen);

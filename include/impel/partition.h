@@ -11,13 +11,6 @@
 IMPEL_SHARED_CODE_BEGIN
 namespace impel::detail {
 
-/// The finish that adds the number of unflagged items to that of the flagged ones.
-struct with_remainder {
-  index n;
-
-  IMPEL_HOST_DEVICE index_pair operator()(index flagged) const { return {flagged, n - flagged}; }
-};
-
 struct passes_after_failure {
   template <class Pred, class Item>
   IMPEL_HOST_DEVICE bool operator()(const Pred& pred, Item&& item, Item&& next) const {
@@ -111,9 +104,16 @@ IMPEL_POLICY_IS_OPTIONAL(partition_point)
 template <policy Policy, class It, class Pred>
 IMPEL_HOST_DEVICE auto is_partitioned(Policy&& policy, It first, It last, Pred pred) {
   const detail::index n = detail::length_of(first, last);
-  const auto faults = detail::mapped(detail::bind_front(detail::passes_after_failure{}, pred), first,
-                                     detail::advanced(first, n > 0 ? 1 : 0));
-  return detail::none_flagged(policy, faults, detail::places_for(2, n));
+  if constexpr (detail::device_backend<detail::backend_of<Policy>>) {
+    // One search, so that no position is read back.
+    const auto faults = detail::mapped(detail::bind_front(detail::passes_after_failure{}, pred), first,
+                                       detail::advanced(first, n > 0 ? 1 : 0));
+    return detail::none_flagged(policy, faults, detail::places_for(2, n));
+  } else {
+    const detail::index passed = steps::find_first(detail::context_of(policy), detail::flags_unless(pred, first), n);
+    const detail::index tested = passed < n ? passed + 1 : n;
+    return detail::none_flagged(policy, detail::flags_where(pred, detail::advanced(first, tested)), n - tested);
+  }
 }
 IMPEL_POLICY_IS_OPTIONAL(is_partitioned)
 

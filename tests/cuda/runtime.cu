@@ -171,7 +171,8 @@ TEST_CASE("idle scratch is kept for the next call until it is released") {
     return bytes;
   };
   impel::device_vector<int> keys = test::random_items<int>(1'000'000, 1 << 30);
-  impel::sort(keys.begin(), keys.end());
+  impel::sort(impel::cuda::par_nosync, keys.begin(), keys.end());
+  REQUIRE(cudaDeviceSynchronize() == cudaSuccess);
   REQUIRE(reserved() >= keys.size() * sizeof(int));
   impel::cuda::release_scratch();
   REQUIRE(reserved() == 0);

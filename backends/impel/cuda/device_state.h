@@ -3,6 +3,7 @@
 
 #include <impel/cuda/error.h>
 
+#include <atomic>
 #include <cstdint>
 #include <mutex>
 
@@ -74,6 +75,7 @@ struct device_state {
   shelf<pinned_page> pages;
   shelf<control_block> control_blocks;
   device_state* next = nullptr;
+  std::atomic<int> unpooled_allocations_left = 16;
 };
 
 /// Tells the current context from all others, past ones included, so that nothing is used after a reset has freed it.

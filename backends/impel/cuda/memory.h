@@ -28,8 +28,15 @@ struct memory {
 
   static void* allocate_scratch(const call_options& options, std::size_t bytes, std::size_t alignment) {
     require_alignment(alignment);
+    device_state& device = current_state();
+    // A pool takes milliseconds to start, so the first few calls that wait anyway do without. cudaFreeAsync takes both.
+    if (options.completion != completion::nosync && device.unpooled_allocations_left > 0 &&
+        !is_capturing(options.stream)) {
+      --device.unpooled_allocations_left;
+      return allocate(bytes, alignment);
+    }
     void* address = nullptr;
-    check(cudaMallocFromPoolAsync(&address, bytes, current_state().pool, options.stream), "allocating scratch");
+    check(cudaMallocFromPoolAsync(&address, bytes, device.pool, options.stream), "allocating scratch");
     return address;
   }
 

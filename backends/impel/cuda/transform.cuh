@@ -6,19 +6,20 @@
 
 namespace impel::detail::gpu::inline IMPEL_BUILD {
 
-template <class In, class Out>
-struct transform_selector {
-  IMPEL_HOST_DEVICE constexpr tile_tuning operator()(architecture /*unused*/) const {
-    constexpr int run = vector_items<In, Out>;
-    return {.threads = 256, .items = larger(run, 4)};
-  }
-};
-
 /// Results can wait in registers on their way to such an output.
 template <class Out>
 concept plain_output = std::is_pointer_v<Out> && std::is_trivially_copyable_v<std::remove_pointer_t<Out>> &&
                        std::is_trivially_default_constructible_v<std::remove_pointer_t<Out>> &&
                        !std::is_volatile_v<std::remove_pointer_t<Out>> && sizeof(std::remove_pointer_t<Out>) <= 16;
+
+template <class In, class Out>
+struct transform_selector {
+  IMPEL_HOST_DEVICE constexpr tile_tuning operator()(architecture /*unused*/) const {
+    constexpr int run = vector_items<In, Out>;
+    // Items that cannot wait in registers go one after another, in tiles large enough to hide the start of a block.
+    return {.threads = 256, .items = larger(run, plain_output<Out> ? 4 : 8)};
+  }
+};
 
 template <class In, class Length, class Out>
 struct transform_kernel {

@@ -26,17 +26,34 @@ struct find_partition_point {
   }
 };
 
-struct find_lower_bound {
+/// A search for a value. It counts the items that `Search::precedes` it, and makes its `answer` of that.
+template <class Search>
+struct find_bound {
+  using bound = Search;  ///< The search that finds where to look.
+
   template <class It, class Less, class T>
-  IMPEL_HOST_DEVICE index operator()(It items, index n, const Less& less, T&& value) const {
-    return find_partition_point{}(items, n, [&](auto&& item) { return static_cast<bool>(less(item, value)); });
+  IMPEL_HOST_DEVICE auto operator()(It items, index n, const Less& less, T&& value) const {
+    const auto precedes = [&](auto&& item) { return Search::precedes(less, item, value); };
+    return Search::answer(items, n, less, value, find_partition_point{}(items, n, precedes));
+  }
+
+  template <class Less, class Item, class T>
+  IMPEL_HOST_DEVICE static bool precedes(const Less& less, Item&& item, T&& value) {
+    return static_cast<bool>(less(item, value));
+  }
+
+  template <class It, class Less, class T>
+  IMPEL_HOST_DEVICE static index answer(It /*items*/, index /*n*/, const Less& /*less*/, T&& /*value*/, index count) {
+    return count;
   }
 };
 
-struct find_upper_bound {
-  template <class It, class Less, class T>
-  IMPEL_HOST_DEVICE index operator()(It items, index n, const Less& less, T&& value) const {
-    return find_partition_point{}(items, n, [&](auto&& item) { return !less(value, item); });
+struct find_lower_bound : find_bound<find_lower_bound> {};
+
+struct find_upper_bound : find_bound<find_upper_bound> {
+  template <class Less, class Item, class T>
+  IMPEL_HOST_DEVICE static bool precedes(const Less& less, Item&& item, T&& value) {
+    return !less(value, item);
   }
 };
 
@@ -49,11 +66,12 @@ struct find_equal_range {
 };
 
 /// Whether any item equals `value`.
-struct find_equal {
+struct find_equal : find_bound<find_equal> {
+  using bound = find_lower_bound;
+
   template <class It, class Less, class T>
-  IMPEL_HOST_DEVICE bool operator()(It items, index n, const Less& less, T&& value) const {
-    const index low = find_lower_bound{}(items, n, less, value);
-    return low < n && !less(value, *detail::advanced(items, low));
+  IMPEL_HOST_DEVICE static bool answer(It items, index n, const Less& less, T&& value, index count) {
+    return count < n && !less(value, *detail::advanced(items, count));
   }
 };
 

@@ -3,11 +3,19 @@
 
 #include <impel/detail/split.h>
 #include <impel/detail/temporary.h>
+#include <impel/iterator/offset_iterator.h>
 #include <impel/iterator/reverse_iterator.h>
 #include <impel/steps/partition.h>
 
 IMPEL_SHARED_CODE_BEGIN
 namespace impel::detail {
+
+/// The finish that adds the number of unflagged items to that of the flagged ones.
+struct with_remainder {
+  index n;
+
+  IMPEL_HOST_DEVICE index_pair operator()(index flagged) const { return {flagged, n - flagged}; }
+};
 
 /// Where the i-th item of a stable partition is, if the flagged ones lie at the front and the rest run from the back.
 struct unfold_position {
@@ -38,6 +46,19 @@ struct set_others_aside {
     sink(n - (others_end - others));
   }
 };
+
+/// Leaves the flagged items in the range and sets only the others aside, which saves a quarter of the traffic.
+template <class Policy, class It, class Flags>
+  requires(std::is_same_v<backend_of<Policy>, cuda::backend> && serial::plain_item<value_t<It>>)
+IMPEL_HOST_DEVICE auto partition_stably(const Policy& policy, It first, Flags flags, index n) {
+  const auto context = detail::context_of(policy);
+  const auto counts = detail::make_scratch<index>(policy, 2);
+  const auto others = detail::make_scratch<value_t<It>>(policy, n);
+  steps::partition(context.into(counts.data()), first, flags, n, first, others.data(), with_remainder{n});
+  steps::transform(context, others.data(), deferred_length<index>{counts.data() + 1, n},
+                   offset_iterator<It, index*>(first, counts.data()));
+  return steps::evaluate<index>(policy, steps::first_item{}, counts.data(), as_position<It>{first});
+}
 
 template <class Policy, class It, class Flags>
 IMPEL_HOST_DEVICE auto partition_stably(const Policy& policy, It first, Flags flags, index n) {

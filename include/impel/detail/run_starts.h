@@ -1,8 +1,7 @@
 // Flags the first item of each run of equal neighbours.
 #pragma once
 
-#include <impel/core/bind_front.h>
-#include <impel/core/mapped.h>
+#include <impel/detail/algorithm.h>
 #include <impel/detail/cursors.h>
 
 IMPEL_SHARED_CODE_BEGIN
@@ -34,9 +33,22 @@ class lagging_iterator : public iterator_facade<lagging_iterator<It>, value_t<It
 struct starts_run_at {
   template <class Equal, class It>
   IMPEL_HOST_DEVICE bool operator()(const Equal& equal, const It& item, index i) const {
+#ifdef __CUDA_ARCH__
+    // The first item is compared with itself. With no branch, a GPU thread has the loads of many flags in flight.
+    const bool differs = !equal(item[i > 0 ? -1 : 0], *item);
+    return differs || i == 0;
+#else
     return i == 0 || !equal(item[-1], *item);
+#endif
   }
 };
+
+/// With no first item to ask about, a CPU compares the neighbours with vector instructions.
+template <class Parts, class Bases>
+auto past_first(mapped_iterator<callable<bound<starts_run_at, Parts>>, Bases> flags) {
+  const auto item = *detail::part_at<0>(flags.bases);
+  return detail::flags_unless(detail::part_at<0>(flags.function.function.parts), item - 1, item);
+}
 
 struct starts_run_after {
   template <class Equal, class Item>

@@ -3,7 +3,12 @@
 
 #include <impel/core/mapped.h>
 #include <impel/detail/bisect.h>
+#include <impel/seq/merge.h>
+#include <impel/steps/direct.h>
 #include <impel/steps/transform.h>
+#ifdef __CUDACC__
+#include <impel/cuda/search_sorted.cuh>
+#endif
 
 IMPEL_SHARED_CODE_BEGIN
 namespace impel::steps::inline IMPEL_BUILD {
@@ -12,8 +17,37 @@ template <class Backend>
 struct search_sorted_step {
   template <class Context, class Items, class Values, class Length, class Out, class Less, class Search>
   IMPEL_HOST_DEVICE static void run(const Context& context, Items items, index n, Values values, Length count, Out out,
-                                    Less less, Search search) {
-    steps::transform(context, detail::mapped(detail::bind_front(search, items, n, less), values), count, out);
+                                    Less less, [[maybe_unused]] Search search) {
+    if constexpr (runs_in_host_code<Context> && random_access<Items, Values, Out> &&
+                  serial::small_item<value_t<Values>>) {
+      run_in_batches<Search>(context, items, n, values, count, out, less);
+    } else {
+      steps::transform(context, detail::mapped(detail::bind_front(search, items, n, less), values), count, out);
+    }
+  }
+
+ private:
+  /// Halves the ranges of several values in step, so that a CPU takes no branch and overlaps their cache misses.
+  template <class Search, class Context, class Items, class Values, class Out, class Less>
+  static void run_in_batches(const Context& context, Items items, index n, Values values, index count, Out out,
+                             Less less) {
+    using T = value_t<Values>;
+    constexpr index batch = 32;
+    steps::for_each_index(context, cpu::divide_up(count, batch), [=](index number) {
+      const index begin = number * batch, length = cpu::smaller(count - begin, index{batch});
+      alignas(T) unsigned char room[batch * sizeof(T)];
+      serial::item_list<T> wanted(reinterpret_cast<T*>(room));
+      for (index i = 0; i < length; ++i) wanted.append(static_cast<T>(*(values + (begin + i))));
+
+      index bounds[batch] = {};
+      for (index choices = n + 1; choices > 1; choices -= choices / 2) {
+        const index half = choices / 2;
+        for (index i = 0; i < length; ++i) {
+          bounds[i] += half & -index{Search::precedes(less, *(items + (bounds[i] + half - 1)), wanted[i])};
+        }
+      }
+      for (index i = 0; i < length; ++i) *(out + (begin + i)) = Search::answer(items, n, less, wanted[i], bounds[i]);
+    });
   }
 };
 
