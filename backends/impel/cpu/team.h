@@ -11,13 +11,10 @@
 
 namespace impel::detail::cpu {
 
-using serial::larger;
-using serial::smaller;
+using detail::divide_up, detail::larger, detail::smaller;
 
 /// Data that different threads write is kept this far apart.
 inline constexpr std::size_t cache_line = 128;
-
-constexpr index divide_up(index n, index divisor) { return n / divisor + (n % divisor != 0); }
 
 /// `n` items in consecutive tiles of `width`, of which the last may be shorter.
 struct tiling {

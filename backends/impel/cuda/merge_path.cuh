@@ -31,15 +31,7 @@ struct sorted_pair {
 struct thread_search {
   template <class Offset, class Holds>
   __device__ Offset operator()(Offset low, Offset high, Holds holds) const {
-    while (low < high) {
-      const Offset middle = low + (high - low) / 2;
-      if (holds(middle)) {
-        low = middle + 1;
-      } else {
-        high = middle;
-      }
-    }
-    return low;
+    return detail::first_where<Offset>(low, high, [&](Offset i) { return !holds(i); });
   }
 };
 

@@ -1,7 +1,7 @@
 // What every kernel's tuning has in common. Each kernel keeps its own selector beside it.
 #pragma once
 
-#include <impel/core/config.h>
+#include <impel/core/index_math.h>
 
 #include <concepts>
 
@@ -33,21 +33,7 @@ concept tuning_selector = requires {
   (75).threads % warp_size == 0;
 };
 
-// Device code cannot call std::min or std::clamp.
-template <class T>
-IMPEL_HOST_DEVICE constexpr T smaller(T a, T b) {
-  return b < a ? b : a;
-}
-template <class T>
-IMPEL_HOST_DEVICE constexpr T larger(T a, T b) {
-  return a < b ? b : a;
-}
-template <class T>
-IMPEL_HOST_DEVICE constexpr T clamped(T value, T low, T high) {
-  return gpu::larger(low, gpu::smaller(value, high));
-}
-
-IMPEL_HOST_DEVICE constexpr index divide_up(index n, index divisor) { return n / divisor + (n % divisor > 0 ? 1 : 0); }
+using detail::clamped, detail::divide_up, detail::larger, detail::smaller;
 
 /// The most items, up to `limit`, with which neighbouring threads' shares start in different banks of shared memory.
 IMPEL_HOST_DEVICE constexpr int conflict_free(int limit, int item_bytes) {

@@ -1,20 +1,13 @@
 // How the host steps move items, and the room that they move them to.
 #pragma once
 
+#include <impel/core/index_math.h>
 #include <impel/core/steps.h>
 
 IMPEL_SHARED_CODE_BEGIN
 namespace impel::detail::serial {
 
-template <class T>
-IMPEL_HOST_DEVICE constexpr T smaller(T a, T b) {
-  return b < a ? b : a;
-}
-
-template <class T>
-IMPEL_HOST_DEVICE constexpr T larger(T a, T b) {
-  return a < b ? b : a;
-}
+using detail::first_where, detail::larger, detail::smaller;
 
 /// An item that owns nothing: moving it leaves it as it was, and room for it needs no constructor or destructor.
 template <class T>

@@ -48,20 +48,6 @@ struct cut {
   index a, b;
 };
 
-/// The first position in `[low, high)` at which `holds` does, or `high`. It must hold from there on.
-template <class Predicate>
-IMPEL_HOST_DEVICE index first_where(index low, index high, Predicate holds) {
-  while (low < high) {
-    const index middle = low + (high - low) / 2;
-    if (holds(middle)) {
-      high = middle;
-    } else {
-      low = middle + 1;
-    }
-  }
-  return low;
-}
-
 /// The cut after the first `taken` items of the merge.
 template <class A, class B, class Less>
 IMPEL_HOST_DEVICE cut merge_path(A a, index a_length, B b, index b_length, index taken, Less& less) {

@@ -31,7 +31,7 @@ concept needs_destroying = !std::is_trivially_destructible_v<T> || destroys<Allo
 
 /// Whether nobody can tell if a `T` is constructed as a copy or just has its bytes written.
 template <class Allocator, class T>
-concept plain_item =
+concept bytewise_item =
     is_trivially_relocatable_v<T> && !needs_destroying<Allocator, T> && !constructs<Allocator, T, const T&>;
 
 /// Runs `undo` at the end of its scope, unless it is dismissed.
@@ -125,7 +125,7 @@ class items {
   using traits = std::allocator_traits<Allocator>;
 
   static constexpr bool on_device = device_backend<backend>;
-  static constexpr bool is_plain = plain_item<Allocator, T>;
+  static constexpr bool is_plain = bytewise_item<Allocator, T>;
 
  public:
   explicit items(Allocator& allocator) : allocator_(allocator) {}
@@ -170,7 +170,8 @@ class items {
     if (n == 0) return;
     if constexpr (on_device && is_plain && !has_kernels) {
       detail::transfer<backend>(to, __builtin_addressof(value), 1);
-      for (index done = 1; done < n; done *= 2) detail::transfer<backend>(to + done, to, smaller(done, n - done));
+      for (index done = 1; done < n; done *= 2)
+        detail::transfer<backend>(to + done, to, detail::smaller(done, n - done));
     } else if constexpr (is_plain && !serial_backend<backend>) {
       impel::uninitialized_fill_n(own_policy, to, n, value);
     } else if constexpr (on_device) {
@@ -264,7 +265,6 @@ class items {
   static constexpr policy_value<backend> own_policy{};
 
   static call_options options() { return detail::context_of(own_policy).options; }
-  static index smaller(index a, index b) { return a < b ? a : b; }
   static auto tagged(T* raw) { return pointer<T, system_tag<backend>>(raw); }
 
   template <class Body, class... Its>

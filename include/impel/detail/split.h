@@ -2,8 +2,8 @@
 // parts of blocks that lie on the wrong side of the boundary trade places.
 #pragma once
 
+#include <impel/core/index_math.h>
 #include <impel/detail/utility.h>
-#include <impel/seq/merge.h>
 #include <impel/steps/for_each_index.h>
 
 #include <cstdint>
@@ -35,8 +35,7 @@ struct split_record {
 /// Swaps the flagged items to the front, and returns their number. `flags[i]` is read once, and may read `items[i]`.
 template <class Context, class Items, class Flags>
 index split_on_host(const Context& context, Items items, Flags flags, index n) {
-  using serial::larger, serial::smaller;
-  const index blocks = (n + split_block - 1) / split_block;
+  const index blocks = detail::divide_up(n, split_block);
   const auto room = detail::make_scratch<split_record>(context, blocks + 1);
   split_record* const records = room.data();
 
@@ -60,7 +59,7 @@ index split_on_host(const Context& context, Items items, Flags flags, index n) {
   steps::for_each_index(context, smaller(count / split_block + 1, blocks), [=](index block) {
     Items early = items + records[block].boundary;
     for (index k = records[block].early_others, end = records[block + 1].early_others; k < end;) {
-      const index partner = serial::first_where(0, blocks, [=](index b) { return records[b + 1].late_flagged > k; });
+      const index partner = detail::first_where(0, blocks, [=](index b) { return records[b + 1].late_flagged > k; });
       const index partner_end = records[partner + 1].late_flagged, stop = smaller(end, partner_end);
       Items late = items + (records[partner].boundary - (partner_end - k));
       for (; k < stop; ++k, ++early, ++late) detail::swap_items(*early, *late);
