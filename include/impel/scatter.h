@@ -7,9 +7,10 @@ IMPEL_SHARED_CODE_BEGIN
 namespace impel::detail {
 
 struct scatter_item {
-  template <class Out, class Item, class Position>
-  IMPEL_HOST_DEVICE void operator()(Out out, Item&& item, const Position& position, bool wanted = true) const {
-    if (wanted) *detail::advanced(out, static_cast<index>(position)) = static_cast<Item&&>(item);
+  template <class Assign, class Out, class Item, class Position>
+  IMPEL_HOST_DEVICE void operator()(const Assign& assign, Out out, Item&& item, const Position& position,
+                                    bool wanted = true) const {
+    if (wanted) assign(*detail::advanced(out, static_cast<index>(position)), static_cast<Item&&>(item));
   }
 };
 
@@ -21,8 +22,8 @@ namespace impel::inline IMPEL_BUILD {
 template <policy Policy, class In, detail::end_of<In> End, class Map, class Out>
   requires detail::random_access<Out>
 IMPEL_HOST_DEVICE void scatter(Policy&& policy, In first, End last, Map map, Out out) {
-  detail::visit_items(policy, detail::length_of(first, last), detail::bind_front(detail::scatter_item{}, out), first,
-                      map);
+  detail::visit_items(policy, detail::length_of(first, last),
+                      detail::bind_front(detail::scatter_item{}, detail::assign_item{}, out), first, map);
 }
 IMPEL_POLICY_IS_OPTIONAL(scatter)
 
@@ -31,8 +32,9 @@ template <policy Policy, class In, detail::end_of<In> End, class Map, class Sten
   requires detail::random_access<Out>
 IMPEL_HOST_DEVICE void scatter_if(Policy&& policy, In first, End last, Map map, Stencil stencil, Out out,
                                   Pred pred = {}) {
-  detail::visit_items(policy, detail::length_of(first, last), detail::bind_front(detail::scatter_item{}, out), first,
-                      map, detail::flags_where(pred, stencil));
+  detail::visit_items(policy, detail::length_of(first, last),
+                      detail::bind_front(detail::scatter_item{}, detail::assign_item{}, out), first, map,
+                      detail::flags_where(pred, stencil));
 }
 IMPEL_POLICY_IS_OPTIONAL(scatter_if)
 

@@ -12,6 +12,11 @@ struct swap_pair {
   IMPEL_HOST_DEVICE void operator()(A&& a, B&& b) const {
     detail::swap_items(static_cast<A&&>(a), static_cast<B&&>(b));
   }
+  template <class Item>
+    requires(std::is_class_v<Item> && std::is_move_assignable_v<Item>)
+  __device__ void require_on_device(Item& a, Item& b) const {
+    a = static_cast<Item&&>(b);
+  }
 };
 
 }  // namespace impel::detail

@@ -16,10 +16,25 @@ struct call_for_effect {
   }
 };
 
+/// Assigns an item. Other shared code would take a host-only assignment, such as `std::pair`'s, in silence, and a
+/// kernel would lose the store. As a functor it is lowered, and that makes it an error.
+struct assign_item {
+  template <class Target, class Source>
+  IMPEL_HOST_DEVICE void operator()(Target&& target, Source&& source) const {
+    static_cast<Target&&>(target) = static_cast<Source&&>(source);
+  }
+  template <class Target, class Source>
+    requires(std::is_class_v<Target> && std::is_assignable_v<Target&, Source&>)
+  __device__ void require_on_device(Target& target, Source& source) const {
+    target = source;
+  }
+};
+
 struct assign_if_flagged {
-  template <class Op, class Target, class... Items>
-  IMPEL_HOST_DEVICE void operator()(const Op& op, Target&& target, bool flag, Items&&... items) const {
-    if (flag) static_cast<Target&&>(target) = op(static_cast<Items&&>(items)...);
+  template <class Assign, class Op, class Target, class... Items>
+  IMPEL_HOST_DEVICE void operator()(const Assign& assign, const Op& op, Target&& target, bool flag,
+                                    Items&&... items) const {
+    if (flag) assign(static_cast<Target&&>(target), op(static_cast<Items&&>(items)...));
   }
 };
 
@@ -35,7 +50,8 @@ IMPEL_HOST_DEVICE void visit_items(const Policy& policy, Length n, F f, Its... i
 /// Does `out[i] = op(ins[i]...)` where `flags[i]` is true. Returns the end of the output.
 template <class Policy, class Flags, class Length, class Out, class Op, class... Ins>
 IMPEL_HOST_DEVICE auto assign_where(const Policy& policy, Flags flags, Length n, Out out, Op op, Ins... ins) {
-  detail::visit_items(policy, n, detail::bind_front(assign_if_flagged{}, std::move(op)), out, flags, ins...);
+  detail::visit_items(policy, n, detail::bind_front(assign_if_flagged{}, assign_item{}, std::move(op)), out, flags,
+                      ins...);
   return detail::advanced(out, n);
 }
 
