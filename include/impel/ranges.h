@@ -4,9 +4,8 @@
 // - The first argument may be a policy. Without one, the call runs on the system of its ranges.
 // - Each range is one argument, or an iterator and a sentinel. It must allow several passes.
 // - An output is a bare iterator, or a range. Nothing is written past the end of a range, and the result tells where
-// the
-//   inputs stopped: at the first item that had no room. Where that depends on the data, an output that is shorter than
-//   its inputs costs one more pass and a wait.
+//   the inputs stopped: at the first item that had no room. Where that depends on the data, an output that is shorter
+//   than its inputs costs one more pass and a wait.
 // - Under `.into(destination)` a call stores what the classic algorithm does: a value, or the offset of a position.
 // - A GPU takes impel's containers and iterators, `std::span`, and the views `iota`, `take`, `drop`, `counted` and
 //   `reverse`. Other views work on the host.

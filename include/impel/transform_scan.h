@@ -18,7 +18,8 @@ namespace impel::inline IMPEL_BUILD {
 template <policy Policy, class In, detail::end_of<In> End, class Out, class A, class B>
 IMPEL_HOST_DEVICE auto transform_inclusive_scan(Policy&& policy, In first, End last, Out out, A a, B b) {
   if constexpr (detail::follows_standard<Policy>) {
-    return impel::transform_inclusive_scan(detail::context_of(policy), first, last, out, b, a);
+    return impel::transform_inclusive_scan(detail::value_of(policy).template with_dialect<detail::dialect::thrust>(),
+                                           first, last, out, b, a);
   } else {
     return detail::scan_items(policy, detail::mapped(a, first), detail::length_of(first, last), out,
                               detail::inclusive<detail::transformed_t<A, In>>{}, b);

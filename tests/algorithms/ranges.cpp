@@ -145,3 +145,14 @@ IMPEL_TEST("ranges: values and positions can be stored") {
   ranges::contains_subrange(into(3), items, items | std::views::drop(2));
   REQUIRE_ITEMS(results, std::vector<std::ptrdiff_t>{26, 2, 2, 1});
 }
+
+IMPEL_TEST("ranges: a transformed scan has ended when it returns") {
+  const auto n = test::lengths().back();
+  const test::vector<TestType, int> ones(n, 1);
+  test::vector<TestType, int> out(n);
+  ranges::transform_inclusive_scan(ones, out, impel::plus<>{}, impel::negate<>{});
+#ifdef __CUDACC__
+  CHECK(cudaStreamQuery(cudaStreamLegacy) == cudaSuccess);
+#endif
+  CHECK(out.back() == -n);
+}

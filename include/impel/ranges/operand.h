@@ -46,7 +46,7 @@ struct operand {
 
   // The results for the caller. They are `dangling` if the range was a temporary that owned its items.
 
-  auto at(index n) const { return unless_dangling(detail::advanced(origin, n)); }
+  auto at(index n) const { return unless_dangling(moved_on(origin, n)); }
   auto stop() const { return at(size); }
 
   template <class Reached>
@@ -60,12 +60,18 @@ struct operand {
 
   /// Up to `length` items from `start`.
   auto subrange(index start, index length = PTRDIFF_MAX) const {
-    const It first = detail::advanced(origin, start);
+    const It first = moved_on(origin, start);
     return unless_dangling(
-        std::ranges::subrange<It>(first, detail::advanced(first, std::clamp<index>(length, 0, size - start))));
+        std::ranges::subrange<It>(first, moved_on(first, std::clamp<index>(length, 0, size - start))));
   }
 
  private:
+  /// `advanced` for host code alone: nvcc warns, beyond any pragma, where shared code copies a view's iterator.
+  static It moved_on(It it, index n) {
+    impel::advance(it, n);
+    return it;
+  }
+
   static auto unless_dangling([[maybe_unused]] auto result) {
     if constexpr (std::is_void_v<Range> || std::ranges::borrowed_range<Range>) {
       return result;
