@@ -28,6 +28,10 @@ struct keep_last_two {
   }
 };
 
+/// Thrust subtracts narrow numbers in their own type, where the standard promotes them.
+template <class Policy, class T>
+using default_difference = minus<std::conditional_t<std::is_arithmetic_v<T> && !follows_standard<Policy>, T, void>>;
+
 struct write_difference {
   template <class Op, class Out, class T>
   IMPEL_HOST_DEVICE void operator()(const Op& op, Out out, const last_two<T>& items) const {
@@ -65,7 +69,8 @@ namespace impel::inline IMPEL_BUILD {
 
 /// Does `out[0] = first[0]` and `out[i] = op(first[i], first[i - 1])`, and returns the end of the output. That may be
 /// the same range as the input, except under a standard policy.
-template <policy Policy, class In, detail::end_of<In> End, class Out, class Op = minus<>>
+template <policy Policy, class In, detail::end_of<In> End, class Out,
+          class Op = detail::default_difference<Policy, detail::value_t<In>>>
 IMPEL_HOST_DEVICE auto adjacent_difference(Policy&& policy, In first, End last, Out out, Op op = {}) {
   const auto n = detail::length_of(first, last);
   constexpr bool known_length = std::is_same_v<In, End>;

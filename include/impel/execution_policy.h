@@ -3,6 +3,7 @@
 
 #include <impel/core/call.h>
 #include <impel/core/systems.h>
+#include <impel/type_traits/is_execution_policy.h>
 
 namespace impel {
 
@@ -24,10 +25,5 @@ IMPEL_CONSTANT detail::policy_value<detail::host_system_backend> host{};
 IMPEL_CONSTANT detail::policy_value<detail::device_system_backend> device{};
 
 }  // namespace IMPEL_BUILD
-
-template <class T>
-struct is_execution_policy : std::bool_constant<policy<T>> {};
-template <class T>
-inline constexpr bool is_execution_policy_v = policy<T>;
 
 }  // namespace impel

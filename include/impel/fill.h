@@ -22,7 +22,7 @@ IMPEL_HOST_DEVICE It fill_n(Policy&& policy, It first, Size count, T value) {
   steps::transform(policy, detail::repeated<Policy>(value), n, first);
   return detail::advanced(first, n);
 }
-IMPEL_POLICY_IS_OPTIONAL(fill_n)
+IMPEL_POLICY_IS_OPTIONAL_N(fill_n)
 
 }  // namespace impel::inline IMPEL_BUILD
 IMPEL_SHARED_CODE_END

@@ -21,7 +21,7 @@ IMPEL_HOST_DEVICE It for_each_n(Policy&& policy, It first, Size count, F f) {
   detail::visit_items(policy, n, f, first);
   return detail::advanced(first, n);
 }
-IMPEL_POLICY_IS_OPTIONAL(for_each_n)
+IMPEL_POLICY_IS_OPTIONAL_N(for_each_n)
 
 }  // namespace impel::inline IMPEL_BUILD
 IMPEL_SHARED_CODE_END

@@ -38,7 +38,7 @@ IMPEL_HOST_DEVICE It generate_n(Policy&& policy, It first, Size count, Generator
   steps::transform(policy, detail::generated(generator), n, first);
   return detail::advanced(first, n);
 }
-IMPEL_POLICY_IS_OPTIONAL(generate_n)
+IMPEL_POLICY_IS_OPTIONAL_N(generate_n)
 
 }  // namespace impel::inline IMPEL_BUILD
 IMPEL_SHARED_CODE_END

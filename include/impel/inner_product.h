@@ -3,13 +3,22 @@
 
 #include <impel/transform_reduce.h>
 
+namespace impel::detail {
+
+/// Thrust multiplies in the type of the sum, so a wide initial value keeps products from overflowing too.
+template <class Policy, class A, class B, class Sum>
+using default_product = multiplies<std::conditional_t<
+    !follows_standard<Policy> && std::is_convertible_v<A, Sum> && std::is_convertible_v<B, Sum>, Sum, void>>;
+
+}  // namespace impel::detail
+
 IMPEL_SHARED_CODE_BEGIN
 namespace impel::inline IMPEL_BUILD {
 
 /// Returns the fold by `op` of `init` and each `product(first1[i], first2[i])`, in the type of `init`. Unlike the
 /// standard's, a parallel run regroups the operands, so `op` must be associative.
 template <policy Policy, class It1, detail::end_of<It1> End, class It2, class T, class Op = plus<>,
-          class Product = multiplies<>>
+          class Product = detail::default_product<Policy, detail::value_t<It1>, detail::value_t<It2>, T>>
 IMPEL_HOST_DEVICE auto inner_product(Policy&& policy, It1 first1, End last1, It2 first2, T init, Op op = {},
                                      Product product = {}) {
   return impel::transform_reduce(policy, first1, last1, first2, std::move(init), op, product);

@@ -3,6 +3,7 @@
 
 #include <impel/core/error.h>
 #include <impel/core/scratch.h>
+#include <impel/detail/destroy.h>
 #include <impel/detail/heap.h>
 #include <impel/detail/pointer.h>
 #include <impel/execution_policy.h>

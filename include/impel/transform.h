@@ -29,7 +29,7 @@ template <policy Policy, class In, class Size, class... Rest>
 IMPEL_HOST_DEVICE auto transform_n(Policy&& policy, In first, Size count, Rest... rest) {
   return impel::transform(policy, first, detail::advanced(first, detail::length_from(count)), rest...);
 }
-IMPEL_POLICY_IS_OPTIONAL(transform_n)
+IMPEL_POLICY_IS_OPTIONAL_N(transform_n)
 
 /// Does `out[i] = op(first[i])` where `pred(stencil[i])` holds, and leaves the rest of the output as it is.
 template <policy Policy, class In, detail::end_of<In> End, class Stencil, class Out, class Op, class Pred>
@@ -58,7 +58,7 @@ template <policy Policy, class In, class Size, class... Rest>
 IMPEL_HOST_DEVICE auto transform_if_n(Policy&& policy, In first, Size count, Rest... rest) {
   return impel::transform_if(policy, first, detail::advanced(first, detail::length_from(count)), rest...);
 }
-IMPEL_POLICY_IS_OPTIONAL(transform_if_n)
+IMPEL_POLICY_IS_OPTIONAL_N(transform_if_n)
 
 }  // namespace impel::inline IMPEL_BUILD
 IMPEL_SHARED_CODE_END

@@ -35,7 +35,7 @@ IMPEL_HOST_DEVICE auto uninitialized_move_n(Policy&& policy, In first, Size coun
   const In last = detail::advanced(first, detail::length_from(count));
   return detail::make_result_pair<Policy>(last, impel::uninitialized_move(policy, first, last, out));
 }
-IMPEL_POLICY_IS_OPTIONAL(uninitialized_move_n)
+IMPEL_POLICY_IS_OPTIONAL_N(uninitialized_move_n)
 
 }  // namespace impel::inline IMPEL_BUILD
 IMPEL_SHARED_CODE_END

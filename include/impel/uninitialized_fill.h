@@ -15,7 +15,7 @@ IMPEL_HOST_DEVICE It uninitialized_fill_n(Policy&& policy, It first, Size count,
   detail::construct_from(policy, detail::repeated<Policy>(value), n, first);
   return detail::advanced(first, n);
 }
-IMPEL_POLICY_IS_OPTIONAL(uninitialized_fill_n)
+IMPEL_POLICY_IS_OPTIONAL_N(uninitialized_fill_n)
 
 /// Constructs each item from `value`.
 template <policy Policy, class It, class T>
@@ -36,7 +36,7 @@ IMPEL_HOST_DEVICE It uninitialized_value_construct_n(Policy&& policy, It first, 
   }
   return detail::advanced(first, n);
 }
-IMPEL_POLICY_IS_OPTIONAL(uninitialized_value_construct_n)
+IMPEL_POLICY_IS_OPTIONAL_N(uninitialized_value_construct_n)
 
 /// Value-initializes each item.
 template <policy Policy, class It>
@@ -54,7 +54,7 @@ IMPEL_HOST_DEVICE It uninitialized_default_construct_n([[maybe_unused]] Policy&&
   }
   return detail::advanced(first, n);
 }
-IMPEL_POLICY_IS_OPTIONAL(uninitialized_default_construct_n)
+IMPEL_POLICY_IS_OPTIONAL_N(uninitialized_default_construct_n)
 
 /// Default-initializes each item.
 template <policy Policy, class It>

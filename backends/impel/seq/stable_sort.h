@@ -21,12 +21,19 @@ template <class Items, class Less>
 IMPEL_HOST_DEVICE void insertion_sort(Items items, index n, Less& less) {
   for (index i = 1; i < n; ++i) {
     if (!less(*(items + i), *(items + (i - 1)))) continue;
+    // A lifted item is of another type than a proxy, and `less` may insist on two of one. So the place is found first.
+    constexpr bool has_proxies = !std::is_reference_v<reference_t<Items>>;
+    index place = has_proxies ? i - 1 : 0, gap = i;
+    while (place > 0 && less(*(items + i), *(items + (place - 1)))) --place;
+
     value_t<Items> item = detail::moved(*(items + i));
-    index gap = i;
-    do {
+    while (gap > place) {
       *(items + gap) = detail::moved(*(items + (gap - 1)));
       --gap;
-    } while (gap > 0 && less(item, *(items + (gap - 1))));
+      if constexpr (!has_proxies) {
+        if (gap > 0 && !less(item, *(items + (gap - 1)))) break;
+      }
+    }
     *(items + gap) = std::move(item);
   }
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <impel/core/call.h>
+#include <impel/core/length.h>
 #include <impel/iterator/iterator_traits.h>
 
 namespace impel::detail {
@@ -44,15 +45,23 @@ IMPEL_HOST_DEVICE constexpr auto default_policy() {
 }  // namespace IMPEL_BUILD
 }  // namespace impel::detail
 
-/// Follows the overloads of `algorithm` that take a policy.
-#define IMPEL_POLICY_IS_OPTIONAL(algorithm)                                                                   \
-  template <detail::iterator FirstIt, class... Arguments>                                                     \
-  IMPEL_HOST_DEVICE auto algorithm(FirstIt first, Arguments&&... arguments) {                                 \
-    static_assert(detail::one_system<FirstIt, Arguments...>,                                                  \
-                  "impel::" #algorithm                                                                        \
-                  ": host and device iterators are mixed; copy the data to one side, or pass a "              \
-                  "policy if it can reach both");                                                             \
-    using System = std::conditional_t<detail::one_system<FirstIt, Arguments...>,                              \
-                                      detail::system_of_arguments<FirstIt, Arguments...>, any_system_tag>;    \
-    return impel::algorithm(detail::default_policy<System>(), first, static_cast<Arguments&&>(arguments)...); \
+/// Follows the overloads of `algorithm` that take a policy and then a range. Asking for a whole range keeps this form
+/// from capturing calls to other functions of the same name, such as C's `remove(path)`.
+#define IMPEL_POLICY_IS_OPTIONAL(algorithm) IMPEL_DEFINE_WITHOUT_POLICY(algorithm, detail::end_of<FirstIt>)
+
+/// The same for an algorithm whose range is an iterator and a count.
+#define IMPEL_POLICY_IS_OPTIONAL_N(algorithm) IMPEL_DEFINE_WITHOUT_POLICY(algorithm, class)
+
+// NOLINTBEGIN(bugprone-macro-parentheses): `extent_kind` introduces a template parameter.
+#define IMPEL_DEFINE_WITHOUT_POLICY(algorithm, extent_kind)                                                           \
+  template <detail::iterator FirstIt, extent_kind Extent, class... Arguments>                                         \
+  IMPEL_HOST_DEVICE auto algorithm(FirstIt first, Extent extent, Arguments&&... arguments) {                          \
+    static_assert(detail::one_system<FirstIt, Arguments...>,                                                          \
+                  "impel::" #algorithm                                                                                \
+                  ": host and device iterators are mixed; copy the data to one side, or pass a "                      \
+                  "policy if it can reach both");                                                                     \
+    using System = std::conditional_t<detail::one_system<FirstIt, Arguments...>,                                      \
+                                      detail::system_of_arguments<FirstIt, Arguments...>, any_system_tag>;            \
+    return impel::algorithm(detail::default_policy<System>(), first, extent, static_cast<Arguments&&>(arguments)...); \
   }
+// NOLINTEND(bugprone-macro-parentheses)

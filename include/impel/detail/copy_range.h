@@ -40,20 +40,13 @@ IMPEL_HOST_DEVICE auto extent_of(const It& first, const End& last) {
   }
 }
 
-struct as_rvalue {
-  template <class Reference>
-  IMPEL_HOST_DEVICE decltype(auto) operator()(Reference&& item) const {
-    return detail::moved(static_cast<Reference&&>(item));
-  }
-};
-
 /// An iterator that moves from the items of `it`, or `it` itself if that is the same as copying them.
 template <class It>
 IMPEL_HOST_DEVICE auto moving_from(It it) {
   if constexpr (std::is_trivially_copyable_v<value_t<It>> && std::is_copy_assignable_v<value_t<It>>) {
     return it;
   } else {
-    return detail::mapped(as_rvalue{}, it);
+    return moving_iterator<It>(it);
   }
 }
 

@@ -42,7 +42,7 @@ IMPEL_HOST_DEVICE It destroy_n([[maybe_unused]] Policy&& policy, It first, Size 
   }
   return detail::advanced(first, n);
 }
-IMPEL_POLICY_IS_OPTIONAL(destroy_n)
+IMPEL_POLICY_IS_OPTIONAL_N(destroy_n)
 
 /// Destroys the items.
 template <policy Policy, class It>

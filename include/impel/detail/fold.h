@@ -17,13 +17,11 @@ struct combine_pair {
   }
 };
 
-template <class Op, class A, class B>
-concept combines = requires(const callable_t<Op>& op, A a, B b) { op(static_cast<A&&>(a), static_cast<B&&>(b)); };
-
 // As concepts these stop at the first answer, before a generic lambda is tried on operands that it was not meant for.
 template <class Backend, class Op, class T, class Item>
 concept folds_converted =
-    device_backend<Backend> || (std::is_convertible_v<Item, T> && combines<Op, T&, T>) || !combines<Op, T&, Item>;
+    device_backend<Backend> || (std::is_convertible_v<Item, T> && (combines<Op, T&, T> || combines<Op, T&, T&>)) ||
+    !combines<Op, T&, Item>;
 
 template <class Backend, class Op, class T, class It, class Item>
 concept folds_in_pairs =

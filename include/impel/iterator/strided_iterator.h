@@ -28,7 +28,6 @@ class strided_iterator
     return start_ + static_cast<iterator_difference_t<It>>(steps_ * stride());
   }
   IMPEL_HOST_DEVICE constexpr std::ptrdiff_t stride() const { return static_cast<std::ptrdiff_t>(stride_.value); }
-  IMPEL_HOST_DEVICE constexpr const Stride& stride_holder() const { return stride_; }
 
   /// This iterator over what `map` makes of its range.
   template <class Map>

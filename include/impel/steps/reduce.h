@@ -16,7 +16,7 @@ struct reduce_step : missing_step<Backend> {};
 
 template <class Policy, class In, class Length, class T, class Op, class Finish = as_is>
 IMPEL_HOST_DEVICE auto reduce(const Policy& policy, In in, Length n, T init, Op op, Finish finish = {}) {
-  return steps::run_for<reduce_step, T>(policy, finish, in, n, held<T>{init}, detail::as_callable(op));
+  return steps::run_for<reduce_step, T>(policy, finish, in, n, held<T>{init}, detail::folding<T>(op));
 }
 
 }  // namespace impel::steps::inline IMPEL_BUILD

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <impel/cpu/reduce_by_key.h>
+#include <impel/detail/run_starts.h>
 #include <impel/detail/runs.h>
 #include <impel/detail/writer.h>
 #include <impel/seq/reduce_by_key.h>
@@ -44,13 +45,6 @@ struct write_run_total {
   }
 };
 
-struct key_starts_run {
-  template <class Keys, class Equal>
-  IMPEL_HOST_DEVICE bool operator()(Keys keys, const Equal& equal, index i) const {
-    return i == 0 || !static_cast<bool>(equal(keys[i - 1], keys[i]));
-  }
-};
-
 }  // namespace impel::detail
 
 namespace impel::steps::inline IMPEL_BUILD {
@@ -65,8 +59,7 @@ struct reduce_by_key_step {
     steps::scan(context, detail::mapped(as_numbered_run_sum<T>{}, values, detail::run_ends(keys, n, equal)), n,
                 detail::writer<numbered_run_sum<T>>(detail::bind_front(write_run_total{}, values_out), positions()),
                 inclusive<numbered_run_sum<T>>{}, detail::bind_front(add_numbered_run_sums{}, op));
-    const auto heads = detail::mapped(detail::bind_front(key_starts_run{}, keys, equal), positions());
-    steps::start<select_step>(context, keys, heads, n, keys_out, sink);
+    steps::start<select_step>(context, keys, detail::run_starts(keys, equal), n, keys_out, sink);
   }
 };
 
@@ -75,7 +68,7 @@ template <class Policy, class Keys, class Values, class Length, class KeysOut, c
 IMPEL_HOST_DEVICE auto reduce_by_key(const Policy& policy, Keys keys, Values values, Length n, KeysOut keys_out,
                                      ValuesOut values_out, Equal equal, Op op, Finish finish = {}) {
   return steps::run_for<reduce_by_key_step, index>(policy, finish, keys, values, n, keys_out, values_out,
-                                                   detail::as_callable(equal), detail::as_callable(op));
+                                                   detail::as_callable(equal), detail::folding<value_t<Values>>(op));
 }
 
 }  // namespace impel::steps::inline IMPEL_BUILD

@@ -1,6 +1,7 @@
 // Hands a step to the backend that a policy names, and its result to the caller.
 #pragma once
 
+#include <impel/core/fold_operator.h>
 #include <impel/core/steps.h>
 #include <impel/seq/memory.h>
 
@@ -29,6 +30,8 @@ template <template <class> class Trait, class F, space Space>
 inline constexpr bool holds_within<Trait, callable<F, Space>> = holds_within<Trait, F>;
 template <template <class> class Trait, class T>
 inline constexpr bool holds_within<Trait, held<T>> = false;
+template <template <class> class Trait, class T, class Op>
+inline constexpr bool holds_within<Trait, fold_operator<T, Op>> = holds_within<Trait, Op>;
 
 /// `std::vector<bool>` packs items into words, which two threads cannot write at once.
 template <class It>

@@ -16,7 +16,7 @@ struct scan_step : missing_step<Backend> {};
 
 template <class Policy, class In, class Length, class Out, class Start, class Op>
 IMPEL_HOST_DEVICE void scan(const Policy& policy, In in, Length n, Out out, Start start, Op op) {
-  steps::run<scan_step>(policy, in, n, out, held<Start>{start}, detail::as_callable(op));
+  steps::run<scan_step>(policy, in, n, out, held<Start>{start}, detail::folding<typename Start::value_type>(op));
 }
 
 }  // namespace impel::steps::inline IMPEL_BUILD
