@@ -189,6 +189,7 @@ IMPEL_TEST("the uninitialized algorithms treat numbers as the standard's do") {
   REQUIRE(impel::uninitialized_fill_n(items.begin() + 2, 1, 4) == items.begin() + 3);
   const ints tail{6};
   REQUIRE(impel::uninitialized_copy(tail.begin(), tail.end(), items.begin() + 3) == items.begin() + 4);
+  REQUIRE(impel::uninitialized_move(items.begin() + 2, items.begin() + 3, items.begin() + 1) == items.begin() + 2);
   impel::destroy(items.begin(), items.end());
-  REQUIRE_ITEMS(items, (ints{0, 0, 4, 6, 9}));
+  REQUIRE_ITEMS(items, (ints{0, 4, 4, 6, 9}));
 }

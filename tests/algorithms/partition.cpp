@@ -1,3 +1,5 @@
+#include <impel/functional.h>
+#include <impel/iterator/counting_iterator.h>
 #include <impel/partition.h>
 #include <impel/remove.h>
 #include <impel/unique.h>
@@ -99,6 +101,17 @@ IMPEL_TEST("unique compares with == by default") {
     keys = fenced<TestType>({1, 1, 2, 1, 1});
   }
   REQUIRE(keys.up_to(impel::unique(keys.begin(), keys.end())) == ints{1, 2, 1});
+}
+
+IMPEL_TEST("unique_copy goes past 2^31 items") {
+  if constexpr (test::full_tier) {
+    constexpr long long n = (1LL << 31) + 1;
+    const impel::counting_iterator<long long> numbers(0);
+    test::vector<TestType, long long> out(3);
+    const auto same_unless_late = impel::placeholders::_2 < n - 2;
+    REQUIRE_ITEMS(out.begin(), impel::unique_copy(numbers, numbers + n, out.begin(), same_unless_late),
+                  std::vector<long long>{0, n - 2, n - 1});
+  }
 }
 
 IMPEL_TEST("remove_if and unique hand their lengths on without the host") {
