@@ -1,8 +1,10 @@
 // Finds extreme items by a reduction in which they compete two at a time.
 #pragma once
 
+#include <impel/cpu/wide_vectors.h>
 #include <impel/detail/algorithm.h>
 #include <impel/detail/finish.h>
+#include <impel/steps/direct.h>
 #include <impel/steps/reduce.h>
 
 IMPEL_SHARED_CODE_BEGIN
@@ -63,6 +65,22 @@ IMPEL_HOST_DEVICE bool displaces(const Less& less, Earlier&& earlier, Later&& la
   }
 }
 
+/// The more extreme of two numbers. A NaN loses, so that it cannot hide the numbers that follow it.
+template <extreme Wanted, class Less>
+struct better_number {
+  using is_commutative = void;  // Equal numbers are told apart later.
+
+  template <class T>
+  T operator()(T a, T b) const {
+    bool loses = Wanted == extreme::first_smallest ? Less{}(b, a) : Less{}(a, b);
+    if constexpr (std::is_floating_point_v<T>) loses |= __builtin_isnan(a) != 0;
+    return loses ? b : a;
+  }
+};
+
+/// On the host, numbers compete in blocks of this many, which vector instructions can do if they keep no positions.
+inline constexpr index contest_block = 256;
+
 /// The contest for one extreme item, whose result is its position. An empty range gives position zero, its end.
 template <class Entrant, extreme Wanted>
 struct single_contest {
@@ -101,6 +119,26 @@ struct single_contest {
     }
     return position;
   }
+
+  /// The best of a block of numbers, with the position of the block.
+  template <class Less, class T>
+  static state enter_block(const T* block, index length, index position) {
+    const better_number<Wanted, Less> better;
+    return {serial::fold_items<T>(block, length, better), position};
+  }
+
+  /// Finds the winner in its block.
+  template <class T>
+  static result locate(const state& winner, const T* numbers, index n) {
+    index first = winner.position, last = serial::smaller(first + contest_block, n) - 1;
+    if constexpr (Wanted == extreme::last_largest) {
+      while (first < last && numbers[last] != winner.item) --last;
+      return last;
+    } else {
+      while (first < last && numbers[first] != winner.item) ++first;
+      return first;
+    }
+  }
 };
 
 /// Two contests in one pass.
@@ -131,6 +169,17 @@ struct double_contest {
   template <class It, class Less>
   IMPEL_HOST_DEVICE static result walk(It item, index n, const Less& less) {
     return {First::walk(item, n, less), Second::walk(item, n, less)};
+  }
+
+  template <class Less, class T>
+  static state enter_block(const T* block, index length, index position) {
+    return {First::template enter_block<Less>(block, length, position),
+            Second::template enter_block<Less>(block, length, position)};
+  }
+
+  template <class T>
+  static result locate(const state& winners, const T* numbers, index n) {
+    return {First::locate(winners.first, numbers, n), Second::locate(winners.second, numbers, n)};
   }
 };
 
@@ -166,12 +215,37 @@ IMPEL_HOST_DEVICE auto rebuild(const play_contest<Contest, It, Less>& whole, Map
 template <class It, extreme Wanted>
 using contest_for = single_contest<entrant_t<value_t<It>>, Wanted>;
 
+/// An array of numbers in their natural order or its reverse.
+template <class It, class Less, class T = value_t<It>>
+concept plainly_ordered = contiguous<It> && std::is_arithmetic_v<T> && !std::is_same_v<T, bool> &&
+                          !std::is_volatile_v<std::remove_reference_t<reference_t<It>>> &&
+                          (is_operator<Less, less, T> || is_operator<Less, greater, T>);
+
 inline namespace IMPEL_BUILD {
+
+template <class Contest>
+struct contest_of_blocks {
+  template <class Context, class T, class Less, class Sink>
+  void operator()(const Context& context, const T* numbers, index n, Less less, Sink sink) const {
+    if (n == 0) return sink(Contest{}(Contest::start()));
+    const auto enter = [numbers, n](index block) {
+      const index begin = block * contest_block, length = serial::smaller(n - begin, index{contest_block});
+      return cpu::with_wide_vectors(
+          [=] { return Contest::template enter_block<function_of<Less>>(numbers + begin, length, begin); });
+    };
+    const auto winner = steps::reduce(context, detail::mapped(enter, positions()), cpu::divide_up(n, contest_block),
+                                      Contest::start(), detail::playing<Contest>(numbers, less));
+    sink(Contest::locate(winner, numbers, n));
+  }
+};
 
 /// Finishes with the result of `Contest` among `n` items.
 template <class Contest, class Policy, class It, class Length, class Less, class Finish>
 IMPEL_HOST_DEVICE auto hold_contest(const Policy& policy, It first, Length n, Less less, Finish finish) {
-  if constexpr (random_access<It>) {
+  if constexpr (steps::runs_in_host_code<Policy> && plainly_ordered<It, Less>) {
+    return steps::run_for<steps::direct_step, typename Contest::result>(policy, finish, contest_of_blocks<Contest>{},
+                                                                        first, n, detail::as_callable(less));
+  } else if constexpr (random_access<It>) {
     return steps::reduce(policy, detail::mapped(enter_contest<Contest>{}, first, positions()), n, Contest::start(),
                          detail::playing<Contest>(first, less), detail::chained(Contest{}, finish));
   } else {

@@ -60,10 +60,11 @@ class feistel_network {
     return image[0];
   }
 
-  /// Where several numbers below the size go. Working on them side by side lets a CPU use its vector units.
+  /// Where the numbers from `first` on go. Working on them side by side lets a CPU use its vector units. `first` is
+  /// below the size, and stands in for any later number that is not.
   template <int Count>
   IMPEL_HOST_DEVICE void map_from(std::uint64_t first, std::uint64_t (&images)[Count]) const {
-    for (int i = 0; i < Count; ++i) images[i] = first + i;
+    for (int i = 0; i < Count; ++i) images[i] = first + i < size_ ? first + i : first;
     encrypt(images);
     for (std::uint64_t& image : images) {
       for (std::uint64_t again[] = {image}; image >= size_; image = again[0]) encrypt(again);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <impel/core/mapped.h>
+#include <impel/cpu/wide_vectors.h>
 #include <impel/detail/random_bijection.h>
 #include <impel/iterator/permutation_iterator.h>
 #include <impel/steps/direct.h>
@@ -15,23 +16,24 @@ struct shuffle_step {
   template <class Context, class In, class Out>
   IMPEL_HOST_DEVICE static void run(const Context& context, In in, index n, Out out,
                                     random_bijection<index> bijection) {
-    index done = 0;
-    if constexpr (runs_in_host_code<Context>) done = run_whole_batches(context, in, n, out, bijection);
-    const auto sources = detail::mapped(bijection, positions(done));
-    steps::transform(context, impel::make_permutation_iterator(in, sources), n - done, out + done);
+    if constexpr (runs_in_host_code<Context>) {
+      run_in_batches(context, in, n, out, bijection);
+    } else {
+      steps::transform(context, impel::make_permutation_iterator(in, detail::mapped(bijection, positions())), n, out);
+    }
   }
 
  private:
   /// A CPU overlaps its cache misses only if little work lies between them.
   template <class Context, class In, class Out>
-  static index run_whole_batches(const Context& context, In in, index n, Out out, random_bijection<index> bijection) {
-    constexpr int batch = 64;
-    steps::for_each_index(context, n / batch, [=](index number) {
+  static void run_in_batches(const Context& context, In in, index n, Out out, random_bijection<index> bijection) {
+    constexpr index batch = 64;
+    steps::for_each_index(context, cpu::divide_up(n, batch), [=](index number) {
+      const index begin = number * batch, length = cpu::smaller(n - begin, index{batch});
       std::uint64_t sources[batch];
-      bijection.map_from(number * batch, sources);
-      for (int i = 0; i < batch; ++i) out[number * batch + i] = in[static_cast<index>(sources[i])];
+      cpu::with_wide_vectors([&] { bijection.map_from(begin, sources); });
+      for (index i = 0; i < length; ++i) out[begin + i] = in[static_cast<index>(sources[i])];
     });
-    return n - n % batch;
   }
 };
 
