@@ -3,6 +3,7 @@
 
 #include <impel/detail/patterns.h>
 #include <impel/detail/repeated.h>
+#include <impel/iterator/reverse_iterator.h>
 
 IMPEL_SHARED_CODE_BEGIN
 namespace impel::inline IMPEL_BUILD {
@@ -35,8 +36,9 @@ template <policy Policy, class It, detail::end_of<It> End, class Choices, class 
 IMPEL_HOST_DEVICE auto find_first_of(Policy&& policy, It first, End last, Choices choices_first, Choices choices_last,
                                      Pred pred = {}) {
   const detail::index choices = detail::length_of(choices_first, choices_last);
-  return impel::find_if(policy, first, last,
-                        detail::bind_front(detail::matches_any_of{}, choices_first, choices, pred));
+  const auto matches = detail::bind_front(detail::matches_any_of{}, choices_first, choices, pred);
+  return steps::find_first(policy, detail::mapped(matches, first), detail::length_of(first, last),
+                           detail::as_position<It>{first});
 }
 IMPEL_POLICY_IS_OPTIONAL(find_first_of)
 
@@ -71,8 +73,8 @@ IMPEL_HOST_DEVICE auto find_end(Policy&& policy, It first, It last, Pattern patt
   const auto occurs_at = detail::bind_front(detail::starts_with_pattern{}, pattern_first, width, pred);
   const detail::as_position<It> finish{first};
   if constexpr (detail::random_access<It>) {
-    const auto from_back = detail::bind_front(detail::test_from_back{}, first, places, occurs_at);
-    return steps::find_first(policy, detail::mapped(from_back, detail::positions()), places,
+    const auto from_back = impel::make_reverse_iterator(detail::cursors_from(first) + places);
+    return steps::find_first(policy, detail::mapped(occurs_at, from_back), places,
                              detail::chained(detail::place_from_back_or_end{places, n}, finish));
   } else {
     const auto flags = detail::mapped(occurs_at, detail::cursors_from(first));

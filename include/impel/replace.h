@@ -11,7 +11,9 @@ template <class Result>
 struct replacement_or_item {
   template <class Replacement, class Item>
   IMPEL_HOST_DEVICE Result operator()(bool replaced, const Replacement& replacement, const Item& item) const {
-    return replaced ? static_cast<Result>(replacement) : static_cast<Result>(item);
+    // A number is read either way, so that choosing takes no branch.
+    const std::conditional_t<std::is_arithmetic_v<Item>, Item, const Item&> original = item;
+    return replaced ? static_cast<Result>(replacement) : static_cast<Result>(original);
   }
 };
 

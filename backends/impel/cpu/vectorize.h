@@ -15,7 +15,7 @@ concept computes_numbers = std::is_pointer_v<Out> && std::is_arithmetic_v<value_
 /// Assigns `n` items, and returns the end of the input. It may read several before it writes the first of them.
 template <class In, class Out>
 In assign_in_blocks(In in, index n, Out out) {
-  constexpr index block = 16;
+  constexpr index block = 32;
   if constexpr (computes_numbers<In, Out>) {
     for (; n >= block; n -= block, out += block) {
       value_t<Out> staged[block];
@@ -38,22 +38,39 @@ In assign_in_blocks(In in, index n, Out out) {
   }
 }
 
+inline constexpr index flag_block = 32;
+
+/// Whether `test` holds for any of a block of items. Moves `items` past the block.
+template <class It, class Test>
+bool any_in_block(It& items, Test test) {
+  unsigned any = 0;
+  IMPEL_HOST_UNROLL
+  for (index i = 0; i < flag_block; ++i, ++items) any += test(*items) ? 1U : 0U;
+  return any != 0;
+}
+
+/// False only if no flag of a block is true. Moves `flags` past the block. Flags that are loops themselves overload it.
+template <class Flags>
+bool screen_block(Flags& flags) {
+  return cpu::any_in_block(flags, [](auto&& flag) { return static_cast<bool>(flag); });
+}
+
 /// The position of the first true flag, or `n`. It may read a few flags beyond that one.
 template <class Flags>
 index first_flagged(Flags flags, index n) {
-  constexpr index block = 32;
-  index position = 0;
-  for (; n - position >= block; position += block) {
-    unsigned any = 0;
-    IMPEL_HOST_UNROLL
-    for (index i = 0; i < block; ++i, ++flags) any |= *flags ? ~0U : 0U;
-    if (any != 0) {
-      flags -= block;
-      break;
+  for (index position = 0; position < n;) {
+    while (n - position >= flag_block) {
+      if (screen_block(flags)) {
+        flags -= flag_block;
+        break;
+      }
+      position += flag_block;
+    }
+    for (const index end = serial::smaller(position + flag_block, n); position < end; ++position, ++flags) {
+      if (*flags) return position;
     }
   }
-  for (; position < n && !*flags; ++flags) ++position;
-  return position;
+  return n;
 }
 
 }  // namespace impel::detail::cpu

@@ -44,12 +44,14 @@ struct starts_with_pattern {
   }
 };
 
-struct test_from_back {
-  template <class It, class Test>
-  IMPEL_HOST_DEVICE bool operator()(It first, index places, const Test& test, index steps_back) const {
-    return test(detail::advanced(first, places - 1 - steps_back));
-  }
-};
+/// Rules out a block of places by the pattern's first item alone, which takes no branch.
+template <class Parts, class Places>
+bool screen_block(mapped_iterator<callable<bound<starts_with_pattern, Parts>>, Places>& flags) {
+  const Parts& parts = flags.function.function.parts;
+  return cpu::any_in_block(detail::part_at<0>(flags.bases), [&parts](auto item) {
+    return static_cast<bool>(detail::part_at<2>(parts)(*item, *detail::part_at<0>(parts)));
+  });
+}
 
 struct position_if_flagged {
   IMPEL_HOST_DEVICE index operator()(bool flag, index position) const { return flag ? position : -1; }
@@ -64,6 +66,21 @@ struct matches_any_of {
     return false;
   }
 };
+
+/// Tries one choice at a time on a whole block of items.
+template <class Parts, class Items>
+bool screen_block(mapped_iterator<callable<bound<matches_any_of, Parts>>, Items>& flags) {
+  const Parts& parts = flags.function.function.parts;
+  auto choice = detail::part_at<0>(parts);
+  bool any = false;
+  for (index left = detail::part_at<1>(parts); left > 0 && !any; --left, ++choice) {
+    auto items = detail::part_at<0>(flags.bases);
+    any = cpu::any_in_block(items,
+                            [&](auto&& item) { return static_cast<bool>(detail::part_at<2>(parts)(item, *choice)); });
+  }
+  flags += cpu::flag_block;
+  return any;
+}
 
 /// Where the first streak of `count` true flags that starts in a block of `count` flags does so, or `n`. Such a streak
 /// covers the block's last flag, so most blocks are ruled out by reading that one.
