@@ -9,9 +9,15 @@ namespace impel::detail::serial {
 
 using detail::first_where, detail::larger, detail::smaller;
 
+template <class T>
+inline constexpr bool moves_by_copying = std::is_trivially_move_constructible_v<T>;
+// libstdc++ spells out a tuple's move constructor.
+template <class... Ts>
+inline constexpr bool moves_by_copying<vocabulary::tuple<Ts...>> = (moves_by_copying<Ts> && ...);
+
 /// An item that owns nothing: moving it leaves it as it was, and room for it needs no constructor or destructor.
 template <class T>
-concept plain_item = std::is_trivially_copy_constructible_v<T> && std::is_trivially_move_constructible_v<T> &&
+concept plain_item = std::is_trivially_copy_constructible_v<T> && moves_by_copying<T> &&
                      std::is_trivially_destructible_v<T> && std::is_copy_assignable_v<T>;
 
 enum class transfer { copy, move };

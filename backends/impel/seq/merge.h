@@ -29,6 +29,33 @@ IMPEL_HOST_DEVICE void assign_either(bool second, A a, B b, Out out) {
   }
 }
 
+template <class T>
+inline constexpr bool is_integer_tuple = false;
+template <std::integral... Ts>
+inline constexpr bool is_integer_tuple<vocabulary::tuple<Ts...>> = sizeof...(Ts) > 0;
+template <std::integral First, std::integral Second>
+inline constexpr bool is_integer_tuple<vocabulary::pair<First, Second>> = true;
+
+template <class T, std::size_t Position = 0, class A, class B>
+IMPEL_HOST_DEVICE bool tuple_is_less(const A& a, const B& b) {
+  const vocabulary::tuple_element_t<Position, T> x = vocabulary::get<Position>(a), y = vocabulary::get<Position>(b);
+  if constexpr (Position + 1 == vocabulary::tuple_size<T>::value) {
+    return x < y;
+  } else {
+    return (x < y) | ((x == y) & serial::tuple_is_less<T, Position + 1>(a, b));
+  }
+}
+
+/// `less(*a, *b)`. A tuple's own comparison would branch on each element.
+template <class A, class B, class Less>
+IMPEL_HOST_DEVICE bool goes_before(A a, B b, Less& less) {
+  if constexpr (is_integer_tuple<value_t<A>> && is_operator<Less, impel::less, void>) {
+    return serial::tuple_is_less<value_t<A>>(value_t<A>(*a), value_t<A>(*b));
+  } else {
+    return static_cast<bool>(less(*a, *b));
+  }
+}
+
 template <transfer How, class A, class B, class Out, class Less>
 IMPEL_HOST_DEVICE void merge_forwards(A a, index a_length, B b, index b_length, Out out, Less& less) {
   for (; a_length > 0 && b_length > 0; ++out) {
@@ -106,11 +133,11 @@ struct inward_merger {
   [[gnu::always_inline]] IMPEL_HOST_DEVICE void take_ends(window& rest, Out first, Out last) const {
     const A a_first = a + rest.front.a, a_last = a + (rest.back.a - 1);
     const B b_first = b + rest.front.b, b_last = b + (rest.back.b - 1);
-    const bool b_is_first = static_cast<bool>(less(*b_first, *a_first));
+    const bool b_is_first = serial::goes_before(b_first, a_first, less);
     serial::assign_either(b_is_first, a_first, b_first, first);
     rest.front.a += !b_is_first;
     rest.front.b += b_is_first;
-    const bool a_is_last = static_cast<bool>(less(*b_last, *a_last));
+    const bool a_is_last = serial::goes_before(b_last, a_last, less);
     serial::assign_either(!a_is_last, a_last, b_last, last);
     rest.back.a -= a_is_last;
     rest.back.b -= !a_is_last;

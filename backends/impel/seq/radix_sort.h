@@ -203,7 +203,11 @@ template <class Source, class Spare>
   }
   serial::counts_to_starts(by_high, high.buckets());
   serial::counts_to_starts(by_low, low.buckets());
-  serial::distribute(source, spare, n, low, by_low);
+  if (low.shift == high.shift) {
+    source.move_rows(n, spare);
+  } else {
+    serial::distribute(source, spare, n, low, by_low);
+  }
   serial::distribute(spare, source, n, high, by_high);
 }
 

@@ -55,9 +55,28 @@ IMPEL_HOST_DEVICE bool in_reverse_order(Items items, index n, Less& less) {
   return true;
 }
 
+/// Whether a CPU can guess the outcome of most comparisons. If so, branching on them is the faster way to merge.
+enum class outcomes { random, predictable };
+
+/// Looks at some neighbours, to see whether the items nearly always go one way.
+template <class Items, class Less>
+IMPEL_HOST_DEVICE outcomes guess_outcomes(Items items, index n, Less& less) {
+  constexpr index samples = 48;
+  if (n < 4 * samples) return outcomes::random;
+  const index stride = (n / samples - 1) | 1;
+  index rises = 0, falls = 0;
+  for (index i = 0; i < samples; ++i) {
+    const Items item = items + i * stride;
+    rises += static_cast<bool>(less(*item, *(item + 1)));
+    falls += static_cast<bool>(less(*(item + 1), *item));
+  }
+  return serial::smaller(rises, falls) <= samples / 24 ? outcomes::predictable : outcomes::random;
+}
+
 /// Merges two runs of a sort. They are often in order already, or in reverse order.
 template <class From, class To, class Less>
-IMPEL_HOST_DEVICE void merge_runs(From a, index a_length, From b, index b_length, To to, Less& less) {
+IMPEL_HOST_DEVICE void merge_runs(From a, index a_length, From b, index b_length, To to, Less& less,
+                                  outcomes expected = outcomes::random) {
   constexpr index worth_asking = 16;
   if (a_length >= worth_asking && b_length >= worth_asking) {
     if (!less(*b, *(a + (a_length - 1)))) {
@@ -69,17 +88,22 @@ IMPEL_HOST_DEVICE void merge_runs(From a, index a_length, From b, index b_length
       return;
     }
   }
-  serial::merge<transfer::move>(a, a_length, b, b_length, to, less);
+  // Long runs that are each in order may still interleave at random.
+  if (expected == outcomes::predictable && a_length <= 1024) {
+    serial::merge_forwards<transfer::move>(a, a_length, b, b_length, to, less);
+  } else {
+    serial::merge<transfer::move>(a, a_length, b, b_length, to, less);
+  }
 }
 
 /// Merges each two neighbouring runs of `width` items.
 template <class From, class To, class Less>
-IMPEL_HOST_DEVICE void merge_pass(From from, To to, index n, index width, Less& less) {
+IMPEL_HOST_DEVICE void merge_pass(From from, To to, index n, index width, Less& less, outcomes expected) {
   index begin = 0;
   if constexpr (branch_free<From, From, To>) {
     // Short runs are not worth cutting in two, so two pairs of them are merged side by side.
     const inward_merger<From, From, To, Less> merger{from, from, to, less};
-    for (; width <= 256 && begin + 4 * width <= n; begin += 4 * width) {
+    for (; expected == outcomes::random && width <= 256 && begin + 4 * width <= n; begin += 4 * width) {
       const index second = begin + width, third = second + width, fourth = third + width;
       // Both pairs are seldom in order by chance, so asking costs little.
       const auto rises_at = [&](index run) { return !less(*(from + run), *(from + (run - 1))); };
@@ -92,7 +116,7 @@ IMPEL_HOST_DEVICE void merge_pass(From from, To to, index n, index width, Less& 
   }
   for (; begin < n; begin += 2 * width) {
     const index middle = serial::smaller(begin + width, n), end = serial::smaller(middle + width, n);
-    serial::merge_runs(from + begin, middle - begin, from + middle, end - middle, to + begin, less);
+    serial::merge_runs(from + begin, middle - begin, from + middle, end - middle, to + begin, less, expected);
   }
 }
 
@@ -103,19 +127,18 @@ IMPEL_HOST_DEVICE constexpr side side_after_merging(index n, index width) {
   return at;
 }
 
-/// Sorts each run of `width` items in place. Small items come in runs of one or two.
+/// Sorts each run of `width` items in place. Runs of two small items take no branch.
 template <class Items, class Less>
 IMPEL_HOST_DEVICE void sort_runs(Items items, index n, index width, Less& less) {
-  if constexpr (small_item<value_t<Items>>) {
-    if (width == 1) return;
-    for (; n > 1; n -= 2, items += 2) {
+  if (width > 2) {
+    for (index i = 0; i < n; i += width) serial::insertion_sort(items + i, serial::smaller(width, n - i), less);
+  } else if constexpr (small_item<value_t<Items>>) {
+    for (; width == 2 && n > 1; n -= 2, items += 2) {
       const bool swap = static_cast<bool>(less(*(items + 1), *items));
       value_t<Items> low = *(items + swap), high = *(items + !swap);
       *items = low;
       *(items + 1) = high;
     }
-  } else {
-    for (index i = 0; i < n; i += width) serial::insertion_sort(items + i, serial::smaller(width, n - i), less);
   }
 }
 
@@ -129,15 +152,17 @@ IMPEL_HOST_DEVICE void merge_sort(Source source, Spare spare, index n, side resu
     return;
   }
   if (!serial::in_order(source, n, less)) {
+    constexpr bool is_small = small_item<value_t<Source>>;
+    const outcomes expected = is_small ? serial::guess_outcomes(source, n, less) : outcomes::random;
     // Of two widths, the one whose passes end on the right side.
-    index width = small_item<value_t<Source>> ? 1 : 4;
+    index width = is_small && expected == outcomes::random ? 1 : 4;
     if (serial::side_after_merging(n, width) != result) width *= 2;
     serial::sort_runs(source, n, width, less);
     for (; width < n; width *= 2, at = serial::opposite(at)) {
       if (at == side::source) {
-        serial::merge_pass(source, spare, n, width, less);
+        serial::merge_pass(source, spare, n, width, less, expected);
       } else {
-        serial::merge_pass(spare, source, n, width, less);
+        serial::merge_pass(spare, source, n, width, less, expected);
       }
     }
   }
