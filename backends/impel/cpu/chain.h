@@ -114,6 +114,25 @@ class offset_chain : public chain<index, Context> {
   index total() const { return base::total(add); }
 };
 
+/// Calls `body(tile, publish)` for each tile, which calls `publish(count)` once to learn where its output begins.
+/// Returns the total. A single tile needs no scratch and no threads.
+template <class Scheduler, class Context, class Body>
+index count_by_tile(const Context& context, index tiles, const Body& body) {
+  index total = 0;
+  std::optional<offset_chain<Context>> offsets;
+  const auto run_tile = [&offsets, &total, body](index tile, index /*worker*/) {
+    body(tile, [&offsets, &total, tile](index count) {
+      if (offsets) return offsets->publish(tile, count);
+      total = count;
+      return index{0};
+    });
+  };
+  if (tiles == 1) run_tile(0, 0);
+  if (tiles <= 1) return total;
+  offsets.emplace(context, tiles).run(team<Scheduler>(tiles), run_tile);
+  return offsets->total();
+}
+
 /// How many items make a tile, if a worker keeps a `T` for each in its cache.
 template <class T>
 inline constexpr index items_per_tile = larger(smaller(index{131'072} / index{sizeof(T)}, index{16'384}), index{256});

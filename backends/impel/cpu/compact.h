@@ -13,8 +13,8 @@ struct compact_step<cpu::backend<Scheduler>> {
   template <class Context, class Items, class Flags, class Sink>
   static void run(const Context& context, Items items, Flags flags, index n, Sink sink) {
     using T = value_t<Items>;
-    if (n <= cpu::too_few_to_list) return compact_step<serial::backend>::run(context, items, flags, n, sink);
-    const cpu::tiling tiles{n, cpu::smaller(cpu::smaller(cpu::flags_per_tile, cpu::items_per_tile<T>), n)};
+    if (n <= cpu::flags_per_tile) return sink(n == 0 ? 0 : compact_alone(items, flags, n));
+    const cpu::tiling tiles{n, cpu::smaller(cpu::flags_per_tile, cpu::items_per_tile<T>)};
     const cpu::team<Scheduler> workers(tiles.count());
     const cpu::tile_buffers<T, Context> buffers(context, workers.size(), tiles.width);
     cpu::offset_chain<Context> chain(context, tiles.count());
@@ -29,15 +29,31 @@ struct compact_step<cpu::backend<Scheduler>> {
     chain.run(workers, [&chain, &buffers, first_flags, tiles, items, flags](index tile, index worker) {
       const index begin = tiles.begin(tile);
       cpu::tile_offset list[cpu::flags_per_tile];
-      list[0] = 0;
-      index count = first_flags[tile];
-      count += cpu::list_flagged(flags + (begin + 1), 1, tiles.length(tile) - 1, list + count);
+      const index count = cpu::list_tile(first_flags[tile], flags + begin, tiles.length(tile), list);
 
       serial::item_list<T> kept(buffers.of(worker));
-      cpu::visit_listed(items + begin, list, count, [&kept](Items& item) { kept.append(detail::moved(*item)); });
-      serial::assign_n<serial::transfer::move>(buffers.of(worker), count, items + chain.publish(tile, count));
+      if (cpu::has_no_gaps(list, count)) {
+        kept.move_in(items + (begin + list[0]), count);
+      } else {
+        cpu::visit_listed(items + begin, list, count, [&kept](Items& item) { kept.append(detail::moved(*item)); });
+      }
+      const index offset = chain.publish(tile, count);
+      if (serial::plain_item<T> && offset == begin && count == tiles.length(tile)) return;
+      serial::assign_n<serial::transfer::move>(buffers.of(worker), count, items + offset);
     });
     sink(chain.total());
+  }
+
+ private:
+  /// A single tile needs no buffer.
+  template <class Items, class Flags>
+  static index compact_alone(Items items, Flags flags, index n) {
+    cpu::tile_offset list[cpu::flags_per_tile];
+    const index count = cpu::list_tile(static_cast<bool>(*flags), flags, n, list);
+    // Items before the first gap stay put, so none is ever moved onto itself.
+    const index settled = serial::first_where(0, count, [&list](index k) { return list[k] != k; });
+    cpu::copy_listed<serial::transfer::move>(items, list + settled, count - settled, items + settled);
+    return count;
   }
 };
 

@@ -10,16 +10,14 @@ template <class Scheduler>
 struct select_step<cpu::backend<Scheduler>> {
   template <class Context, class In, class Flags, class Out, class Sink>
   static void run(const Context& context, In in, Flags flags, index n, Out out, Sink sink) {
-    if (n <= cpu::too_few_to_list) return select_step<serial::backend>::run(context, in, flags, n, out, sink);
     const cpu::tiling tiles{n, cpu::flags_per_tile};
-    cpu::offset_chain<Context> chain(context, tiles.count());
-    chain.run(cpu::team<Scheduler>(tiles.count()), [&chain, tiles, in, flags, out](index tile, index /*worker*/) {
+    sink(cpu::count_by_tile<Scheduler>(context, tiles.count(), [tiles, in, flags, out](index tile, auto publish) {
       const index begin = tiles.begin(tile);
+      const Flags own = flags + begin;
       cpu::tile_offset kept[cpu::flags_per_tile];
-      const index count = cpu::list_flagged(flags + begin, 0, tiles.length(tile), kept);
-      cpu::copy_listed(in + begin, kept, count, out + chain.publish(tile, count));
-    });
-    sink(chain.total());
+      const index count = cpu::list_tile(static_cast<bool>(*own), own, tiles.length(tile), kept);
+      cpu::copy_listed(in + begin, kept, count, out + publish(count));
+    }));
   }
 };
 

@@ -102,7 +102,7 @@ struct set_operation_step<cpu::backend<Scheduler>> {
   static void run(const Context& context, A a, index a_length, B b, index b_length, Out out, Less less, Rule rule,
                   Sink sink) {
     const index n = a_length + b_length;
-    if (n <= cpu::too_few_to_list) {
+    if (n <= too_few_to_list) {
       return set_operation_step<serial::backend>::run(context, a, a_length, b, b_length, out, less, rule, sink);
     }
     const cpu::tiling pieces{n, n < 64 * widest_piece ? widest_piece / 4 : widest_piece};
@@ -132,6 +132,8 @@ struct set_operation_step<cpu::backend<Scheduler>> {
   }
 
  private:
+  /// Up to this many items, lists and their scratch cost more than branches do.
+  static constexpr index too_few_to_list = 2048;
   static constexpr index widest_piece = 16'384;
 };
 

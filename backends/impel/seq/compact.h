@@ -2,6 +2,7 @@
 #pragma once
 
 #include <impel/core/steps.h>
+#include <impel/seq/unroll.h>
 
 IMPEL_SHARED_CODE_BEGIN
 namespace impel::steps::inline IMPEL_BUILD {
@@ -16,15 +17,20 @@ struct compact_step<Backend> {
 
     Items gap = items;
     bool keep = false;
-    for (index left = n - kept; left > 0; --left, ++items) {
-      const bool keep_next = left > 1 && *++flags;  // It may read the item that is about to move.
+    const auto pass_item = [&] {
       if (keep) {
         *gap = detail::moved(*items);
         ++gap;
         ++kept;
       }
+    };
+    IMPEL_HOST_UNROLL
+    for (index left = n - kept; left > 1; --left, ++items) {
+      const bool keep_next = static_cast<bool>(*++flags);  // It may read the item that is about to move.
+      pass_item();
       keep = keep_next;
     }
+    pass_item();
     sink(kept);
   }
 };

@@ -3,10 +3,9 @@
 #pragma once
 
 #include <impel/core/index_math.h>
+#include <impel/cpu/flag_list.h>
 #include <impel/detail/utility.h>
 #include <impel/steps/for_each_index.h>
-
-#include <cstdint>
 
 IMPEL_SHARED_CODE_BEGIN
 namespace impel::detail::inline IMPEL_BUILD {
@@ -16,13 +15,9 @@ inline constexpr index split_block = 2048;
 /// Swaps the flagged items of one block to its front, with no branch on a flag. Returns their number.
 template <class Items, class Flags>
 index split_one_block(Items items, Flags flags, index n) {
-  std::uint16_t flagged[split_block], others[split_block + 1];
-  index count = 0;
-  for (index i = 0; i < n; ++i, ++flags) {
-    flagged[count] = others[i - count] = static_cast<std::uint16_t>(i);
-    count += static_cast<bool>(*flags);
-  }
-  others[n - count] = static_cast<std::uint16_t>(n);
+  cpu::tile_offset flagged[split_block], others[split_block + 1];
+  const index count = cpu::list_flagged(flags, 0, n, flagged, others);
+  others[n - count] = static_cast<cpu::tile_offset>(n);
   for (index k = 0; others[k] < count; ++k) detail::swap_items(items[others[k]], items[flagged[count - 1 - k]]);
   return count;
 }
