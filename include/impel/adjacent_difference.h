@@ -2,7 +2,9 @@
 #pragma once
 
 #include <impel/copy.h>
+#include <impel/detail/temporary.h>
 #include <impel/detail/writer.h>
+#include <impel/steps/direct.h>
 #include <impel/steps/scan.h>
 
 IMPEL_SHARED_CODE_BEGIN
@@ -45,12 +47,45 @@ struct write_difference {
 
 inline namespace IMPEL_BUILD {
 
+/// Differences in place on the host: each tile is a plain loop, once the item before it has been set aside.
+struct differences_by_tile {
+  template <class Context, class In, class Out, class Op>
+  void operator()(const Context& context, In in, index n, Out out, Op op) const {
+    using T = value_t<In>;
+    if (n == 0) return;
+    const cpu::tiling tiles{n - 1, 8192};
+    const auto write_tile = [=](index tile, T previous) {
+      const index begin = tiles.begin(tile) + 1, end = begin + tiles.length(tile);
+      IMPEL_HOST_UNROLL
+      for (index i = begin; i < end; ++i) {
+        const T item = in[i];
+        out[i] = op(item, std::as_const(previous));
+        previous = item;
+      }
+    };
+    const T first = *in;
+    if (tiles.count() <= 1) {
+      write_tile(0, first);
+    } else {
+      const auto item_before = [=](index tile) -> T { return in[tiles.begin(tile)]; };
+      const auto aside = detail::make_temporary<T>(context, detail::mapped(item_before, positions()), tiles.count());
+      steps::for_each_index(context, tiles.count(),
+                            [write_tile, before = aside.data()](index tile) { write_tile(tile, before[tile]); });
+    }
+    *out = first;
+  }
+};
+
 template <class Policy, class In, class Length, class Out, class Op>
 IMPEL_HOST_DEVICE void differences_in_place(const Policy& policy, In in, Length n, Out out, Op op) {
   using T = value_t<In>;
-  steps::scan(policy, detail::mapped(as_last_two<T>{}, in), n,
-              detail::writer<last_two<T>>(detail::bind_front(write_difference{}, op), out), inclusive<last_two<T>>{},
-              keep_last_two{});
+  if constexpr (steps::runs_in_host_code<Policy> && contiguous<In> && contiguous<Out> && serial::plain_item<T>) {
+    steps::run<steps::direct_step>(policy, differences_by_tile{}, in, n, out, detail::as_callable(op));
+  } else {
+    steps::scan(policy, detail::mapped(as_last_two<T>{}, in), n,
+                detail::writer<last_two<T>>(detail::bind_front(write_difference{}, op), out), inclusive<last_two<T>>{},
+                keep_last_two{});
+  }
 }
 
 /// The faster way, for an output that does not overlap the input.

@@ -4,6 +4,7 @@
 
 #include <impel/detail/algorithm.h>
 #include <impel/detail/argument_order.h>
+#include <impel/detail/run_tiles.h>
 #include <impel/detail/runs.h>
 #include <impel/detail/writer.h>
 #include <impel/steps/scan.h>
@@ -49,14 +50,26 @@ IMPEL_HOST_DEVICE auto scan_from_as_thrust(const Policy& policy, In in, Length n
   }
 }
 
-/// Scans what `make_item` makes of each value and of whether it ends its run.
-template <class Policy, class Keys, class End, class Values, class Out, class Equal, class Op, class Make, class Start>
+/// Scans the values of each run by themselves. `start` is `inclusive` or `exclusive_from`.
+template <class Policy, class Keys, class End, class Values, class Out, class Equal, class Op, class Start>
 IMPEL_HOST_DEVICE auto scan_runs(const Policy& policy, Keys keys, End keys_last, Values values, Out out, Equal equal,
-                                 Op op, Make make_item, Start start) {
+                                 Op op, Start start) {
+  using T = typename Start::value_type;
   const auto n = detail::length_of(keys, keys_last);
-  steps::scan(policy, detail::mapped(make_item, values, detail::run_ends(keys, n, equal)), n,
-              detail::writer<typename Start::value_type>(write_sum{}, out), start,
-              detail::bind_front(add_within_run{}, op));
+  if constexpr (steps::runs_in_host_code<Policy>) {
+    steps::run<steps::direct_step>(policy, scan_runs_by_tile<Start>{}, keys, n, values, out, held<Start>{start},
+                                   detail::as_callable(equal), detail::as_callable(op));
+  } else {
+    const auto ends = detail::run_ends(keys, n, equal);
+    const auto sums = detail::writer<run_sum<T>>(write_sum{}, out);
+    const auto add = detail::bind_front(add_within_run{}, op);
+    if constexpr (Start::is_exclusive) {
+      steps::scan(policy, detail::mapped(as_run_sum_or_init<T>{start.init}, values, ends), n, sums,
+                  exclusive_from<run_sum<T>>{{start.init, true, false}}, add);
+    } else {
+      steps::scan(policy, detail::mapped(as_run_sum<T>{}, values, ends), n, sums, inclusive<run_sum<T>>{}, add);
+    }
+  }
   return detail::advanced(out, n);
 }
 
@@ -99,9 +112,8 @@ template <policy Policy, class Keys, detail::end_of<Keys> End, class Values, cla
           class Op = plus<>>
 IMPEL_HOST_DEVICE auto inclusive_scan_by_key(Policy&& policy, Keys keys_first, End keys_last, Values values_first,
                                              Out out, Equal equal = {}, Op op = {}) {
-  using T = detail::value_t<Values>;
-  return detail::scan_runs(policy, keys_first, keys_last, values_first, out, equal, op, detail::as_run_sum<T>{},
-                           detail::inclusive<detail::run_sum<T>>{});
+  return detail::scan_runs(policy, keys_first, keys_last, values_first, out, equal, op,
+                           detail::inclusive<detail::value_t<Values>>{});
 }
 IMPEL_POLICY_IS_OPTIONAL(inclusive_scan_by_key)
 
@@ -111,8 +123,7 @@ template <policy Policy, class Keys, detail::end_of<Keys> End, class Values, cla
 IMPEL_HOST_DEVICE auto exclusive_scan_by_key(Policy&& policy, Keys keys_first, End keys_last, Values values_first,
                                              Out out, T init = T(), Equal equal = {}, Op op = {}) {
   return detail::scan_runs(policy, keys_first, keys_last, values_first, out, equal, op,
-                           detail::as_run_sum_or_init<T>{init},
-                           detail::exclusive_from<detail::run_sum<T>>{{init, true, false}});
+                           detail::exclusive_from<T>{std::move(init)});
 }
 IMPEL_POLICY_IS_OPTIONAL(exclusive_scan_by_key)
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <impel/core/steps.h>
+#include <impel/seq/unroll.h>
 
 IMPEL_SHARED_CODE_BEGIN
 namespace impel::steps::inline IMPEL_BUILD {
@@ -14,6 +15,7 @@ struct scan_step<Backend> {
     if (n == 0) return;
     if constexpr (Start::is_exclusive) {
       T sum = std::move(start.init);
+      IMPEL_HOST_UNROLL
       for (; n > 1; --n, ++in, ++out) {
         auto item = static_cast<T>(*in);  // Before `out` overwrites it.
         *out = sum;
@@ -23,6 +25,7 @@ struct scan_step<Backend> {
       ++out;
     } else if constexpr (Start::has_init) {
       T sum = std::move(start.init);
+      IMPEL_HOST_UNROLL
       for (; n > 0; --n, ++in, ++out) {
         sum = static_cast<T>(op(sum, static_cast<T>(*in)));
         *out = sum;

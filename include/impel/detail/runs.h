@@ -16,10 +16,6 @@ struct run_sum {
   T sum;
   bool restarts;  ///< Nothing before these values adds to `sum`.
   bool ends;      ///< `sum` adds to nothing after them.
-
-  IMPEL_HOST_DEVICE bool closes_run() const { return ends; }
-  /// Whether no sum that goes beyond these values depends on anything before them.
-  bool hides_earlier() const { return restarts || ends; }
 };
 
 struct add_within_run {
@@ -34,9 +30,6 @@ struct ends_run {
   template <class Equal, class Length, class Keys>
   IMPEL_HOST_DEVICE bool operator()(const Equal& equal, Length n, Keys key, index position) const {
     const bool is_last = position + 1 >= detail::count_of(n);
-#ifndef __CUDA_ARCH__
-    if (is_last) return true;
-#endif
     // The last key is compared with itself. With no branch, a GPU thread has the loads of many flags in flight.
     const bool differs = !static_cast<bool>(equal(*key, *detail::advanced(key, is_last ? 0 : 1)));
     return differs || is_last;
