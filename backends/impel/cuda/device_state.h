@@ -57,7 +57,8 @@ class shelf {
 
 /// Host memory that a kernel can write a result to.
 struct pinned_page {
-  void* address;
+  void* on_host;
+  void* on_device;
   std::size_t bytes;
   pinned_page* next;
 };
@@ -75,7 +76,8 @@ struct device_state {
   shelf<pinned_page> pages;
   shelf<control_block> control_blocks;
   device_state* next = nullptr;
-  std::atomic<int> unpooled_allocations_left = 16;
+  std::atomic<void*> unpooled[16] = {};  ///< Scratch that came from `cudaMalloc`.
+  std::atomic<std::size_t> unpooled_count = 0;
 };
 
 /// Tells the current context from all others, past ones included, so that nothing is used after a reset has freed it.
@@ -144,11 +146,13 @@ inline device_state& find_or_create_state(unsigned long long context_id) {
   return *first;
 }
 
+/// What `current_state` last returned in this thread.
+inline thread_local device_state* last_state = nullptr;
+
 inline device_state& current_state() {
-  thread_local device_state* last = nullptr;
   const unsigned long long context_id = current_context_id();
-  if (!last || last->context_id != context_id) last = &find_or_create_state(context_id);
-  return *last;
+  if (!last_state || last_state->context_id != context_id) last_state = &find_or_create_state(context_id);
+  return *last_state;
 }
 
 }  // namespace impel::detail::gpu

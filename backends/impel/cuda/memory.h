@@ -6,6 +6,7 @@
 
 #include <cstdint>
 #include <cstring>
+#include <iterator>
 #include <stdexcept>
 
 namespace impel::detail::gpu {
@@ -29,19 +30,25 @@ struct memory {
   static void* allocate_scratch(const call_options& options, std::size_t bytes, std::size_t alignment) {
     require_alignment(alignment);
     device_state& device = current_state();
-    // A pool takes milliseconds to start, so the first few calls that wait anyway do without. cudaFreeAsync takes both.
-    if (options.completion != completion::nosync && device.unpooled_allocations_left > 0 &&
-        !is_capturing(options.stream)) {
-      --device.unpooled_allocations_left;
-      return allocate(bytes, alignment);
+    // A pool takes milliseconds to start, so a program's first few calls do without. cudaFree waits for the whole
+    // device, so only those calls that wait for the stream that all others wait for.
+    if (options.completion != completion::nosync && options.stream == cudaStreamLegacy) {
+      if (const auto slot = device.unpooled_count++; slot < std::size(device.unpooled))
+        return device.unpooled[slot] = allocate(bytes, alignment);
     }
     void* address = nullptr;
     check(cudaMallocFromPoolAsync(&address, bytes, device.pool, options.stream), "allocating scratch");
     return address;
   }
 
-  static void deallocate_scratch(const call_options& options, void* address, std::size_t /*bytes*/,
-                                 std::size_t /*alignment*/) noexcept {
+  static void deallocate_scratch(const call_options& options, void* address, std::size_t bytes,
+                                 std::size_t alignment) noexcept {
+    for (std::atomic<void*>& unpooled : last_state->unpooled) {
+      if (unpooled != address) continue;
+      unpooled = nullptr;
+      cudaStreamSynchronize(options.stream);
+      return deallocate(address, bytes, alignment);
+    }
     cudaFreeAsync(address, options.stream);
   }
 
@@ -73,6 +80,19 @@ struct memory {
   }
 };
 
+/// Pinning ordinary memory takes a third of the time of a program's first `cudaHostAlloc`.
+inline pinned_page* pin_page(std::size_t at_least) {
+  constexpr std::size_t page_bytes = 4096;
+  const std::size_t bytes = (at_least + page_bytes - 1) / page_bytes * page_bytes;
+  pinned_page page{::operator new(bytes, std::align_val_t{page_bytes}), nullptr, bytes, nullptr};
+  if (const cudaError_t status = cudaHostRegister(page.on_host, bytes, cudaHostRegisterMapped)) {
+    ::operator delete(page.on_host, std::align_val_t{page_bytes});
+    fail(status, "allocating room for a result");
+  }
+  check(cudaHostGetDevicePointer(&page.on_device, page.on_host, 0), "allocating room for a result");
+  return new pinned_page(page);
+}
+
 /// Where a kernel leaves a result for the host: in host memory, which saves a copy after the wait.
 template <class T>
 class mailbox {
@@ -82,10 +102,7 @@ class mailbox {
     page_ = state_.pages.take([](const pinned_page& page) { return page.bytes >= sizeof(T); });
     if (page_) return;
     const outside_capture allowed;
-    constexpr std::size_t bytes = sizeof(T) > 4096 ? sizeof(T) : 4096;
-    void* address = nullptr;
-    check(cudaHostAlloc(&address, bytes, cudaHostAllocMapped), "allocating room for a result");
-    page_ = new pinned_page{address, bytes, nullptr};
+    page_ = pin_page(sizeof(T));
   }
 
   mailbox(const mailbox&) = delete;
@@ -97,12 +114,12 @@ class mailbox {
     state_.pages.put(page_);
   }
 
-  T* storage() { return static_cast<T*>(page_->address); }
+  T* storage() { return static_cast<T*>(page_->on_device); }
 
   T take() {
     waited_ = true;
     check(cudaStreamSynchronize(options_.stream), "waiting for a result");
-    return *storage();
+    return *static_cast<T*>(page_->on_host);
   }
 
  private:

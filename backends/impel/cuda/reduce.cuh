@@ -1,4 +1,4 @@
-// Reduces in one launch. Each warp folds a span of the input, and the last block to finish folds the blocks' totals.
+// Reduces in one launch. Each warp folds its spans of the input, and the last block to finish folds the blocks' totals.
 #pragma once
 
 #include <impel/cuda/launch.cuh>
@@ -23,7 +23,7 @@ struct reduce_kernel {
   T init;
   Op op;
   Sink sink;
-  index span;  ///< Of each warp.
+  index span;  ///< Of a warp, which takes only one unless operands may be swapped.
   tagged_slots<T> totals;
   zeroed_counters* counters;
 
@@ -39,14 +39,18 @@ struct reduce_kernel {
     };
 
     const index warp = index{blockIdx.x} * warps + warp_id();
-    const index first = smaller(skipped + warp * span, n);
-    const T of_warp = fold_span<Tuning>(warp == 0 ? 0 : first, first, smaller(first + span, n));
-    T total = gpu::reduce_warps<Tuning.threads>(of_warp, op, smaller(warps_with_items(warp - warp_id()), warps));
+    partial<T> of_warp;
+#pragma unroll 1
+    for (index first = skipped + warp * span, at = warp == 0 ? 0 : first; at < n;
+         at = first += index{gridDim.x} * warps * span) {
+      of_warp.append(op, fold_span<Tuning>(at, first, smaller(first + span, n)));
+    }
+    T total = gpu::reduce_warps<Tuning.threads>(of_warp.value, op, smaller(warps_with_items(warp - warp_id()), warps));
 
     if (gridDim.x > 1) {
       if (threadIdx.x == 0) totals.publish(blockIdx.x, tagged_slots<T>::state::total, total);
       if (!is_last_to_finish(counters)) return;
-      const int blocks = (warps_with_items(0) + warps - 1) / warps;
+      const auto blocks = static_cast<int>(smaller<index>(divide_up(warps_with_items(0), warps), gridDim.x));
       const auto [mine, valid] = fold_slices<Tuning.threads>(blocks, static_cast<int>(threadIdx.x), [&](int block) {
         words_of<T> payload;
         totals.read(block, payload);
@@ -125,15 +129,18 @@ struct reduce_kernel {
 
 template <class Selector, class Context, class In, class Length, class T, class Op, class Sink>
 void reduce(const Context& context, In in, Length length, T init, Op op, Sink sink) {
-  constexpr index max_blocks_per_multiprocessor = 8;
   const index n = bound_of(length);
   const launcher<Selector> launch("reduce", context.options, n);
+  // Some parts of a range may cost more than others. Warps even that out by taking several spans in turn or, if they
+  // must keep to one span, by being many.
+  constexpr bool any_order = commutes<Op, T>;
   const index tiles = larger<index>(divide_up(n, launch.tuning.tile()), 1);
-  const index tiles_per_block = divide_up(tiles, launch.device.multiprocessors * max_blocks_per_multiprocessor);
-  const index blocks = divide_up(tiles, tiles_per_block);
+  const index max_blocks = index{launch.device.multiprocessors} * (any_order ? 2 * launch.tuning.min_blocks : 32);
+  const index tiles_per_span = divide_up(tiles, (any_order ? 4 : 1) * max_blocks);
+  const index blocks = smaller(divide_up(tiles, tiles_per_span), max_blocks);
   const control_lease control(context, launch.device, blocks * words_of<T>::count);
   launch(blocks, reduce_kernel<In, Length, T, Op, Sink>{in, length, init, op, sink,
-                                                        tiles_per_block * warp_size * launch.tuning.items,
+                                                        tiles_per_span * warp_size * launch.tuning.items,
                                                         tagged_slots<T>(control.view()), control.view().counters});
 }
 

@@ -10,7 +10,7 @@ namespace impel::detail::gpu::inline IMPEL_BUILD {
 template <class T>
 struct scan_selector {
   IMPEL_HOST_DEVICE constexpr tile_tuning operator()(architecture built_for) const {
-    return fitted_tile<sizeof(T)>(built_for);
+    return fitted_tile<sizeof(T)>(built_for, sizeof(T) == 8 ? 21 : 1024);
   }
 };
 

@@ -62,6 +62,15 @@ IMPEL_HOST_DEVICE constexpr int narrowest_of() {
 template <template <class...> class Adaptor, class... Parts>
 inline constexpr int narrowest_item<Adaptor<Parts...>> = narrowest_of<Parts...>();
 
+/// The sizes of all the items that pointers within `It` point to, added up.
+template <class It>
+inline constexpr int pointed_bytes = 0;
+template <class T>
+  requires std::is_object_v<T>
+inline constexpr int pointed_bytes<T*> = sizeof(T);
+template <template <class...> class Adaptor, class... Parts>
+inline constexpr int pointed_bytes<Adaptor<Parts...>> = (0 + ... + pointed_bytes<Parts>);
+
 /// How many neighbouring items a thread must take for all its accesses to `Its` to be whole vectors.
 template <class... Its>
 inline constexpr int vector_items = [] {

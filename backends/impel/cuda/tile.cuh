@@ -75,7 +75,7 @@ __device__ T* load_tile(void* room, It from, int count) {
     span.copy_edges(to, source, thread);
   } else {
     // Whole batches are read before any is stored, which keeps their loads in flight together.
-    constexpr int batch = sizeof(T) <= 4 ? 9 : sizeof(T) <= 16 ? 4 : 1;
+    constexpr int batch = sizeof(T) <= 4 ? 9 : sizeof(T) <= 8 ? 7 : sizeof(T) <= 16 ? 3 : 1;
     auto* items = reinterpret_cast<uninitialized<T>*>(to);
     int i = thread;
     if constexpr (batch > 1) {

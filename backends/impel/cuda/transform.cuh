@@ -15,9 +15,10 @@ concept plain_output = std::is_pointer_v<Out> && std::is_trivially_copyable_v<st
 template <class In, class Out>
 struct transform_selector {
   IMPEL_HOST_DEVICE constexpr tile_tuning operator()(architecture /*unused*/) const {
-    constexpr int run = vector_items<In, Out>;
-    // Items that cannot wait in registers go one after another, in tiles large enough to hide the start of a block.
-    return {.threads = 256, .items = larger(run, plain_output<Out> ? 4 : 8)};
+    if (plain_output<Out>) return {.threads = 256, .items = larger(vector_items<In, Out>, 4)};
+    // Other items go one after another from a prefetched tile. A small one costs more to start than to do, and the
+    // large ones of all running blocks push each other out of the cache.
+    return {.threads = 256, .items = pointed_bytes<In> <= 4 ? larger(vector_items<In>, 8) : 2};
   }
 };
 

@@ -56,8 +56,10 @@ IMPEL_HOST_DEVICE constexpr tile_tuning fitted_tile(architecture built_for, int 
   int threads = 256;
   while (threads > warp_size && (threads + threads / warp_size) * Bytes > room) threads /= 2;
   const int items = gpu::conflict_free(gpu::smaller(room / (threads * Bytes), max_items), Bytes);
-  const int blocks =
-      gpu::clamped(shared_bytes_of(built_for) / (threads * items * Bytes + 1024), 1, Bytes <= 16 ? 6 : 2);
+  const int blocks = gpu::clamped(shared_bytes_of(built_for) / (threads * items * Bytes + 1024), 1,
+                                  Bytes <= 16   ? 6
+                                  : Bytes <= 64 ? 4
+                                                : 2);
   return {.threads = threads, .items = items, .min_blocks = built_for < 80 ? gpu::smaller(blocks, 4) : blocks};
 }
 
