@@ -13,9 +13,9 @@ namespace impel::inline IMPEL_BUILD {
 /// Moves the items that do not equal `value` to the front.
 template <policy Policy, class It, detail::end_of<It> End, class T>
 IMPEL_HOST_DEVICE auto remove(Policy&& policy, It first, End last, const T& value) {
-  // It may be one of the items, which are about to move.
-  const std::conditional_t<std::is_same_v<T, detail::value_t<It>> && std::is_copy_constructible_v<T>, T, const T&>
-      unwanted = value;
+  constexpr bool may_be_item = std::is_same_v<T, detail::value_t<It>> && std::is_copy_constructible_v<T>;
+  // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): the items are about to move.
+  const std::conditional_t<may_be_item, T, const T&> unwanted = value;
   return steps::compact(policy, first, detail::flags_unless(equal_to<>{}, first, detail::repeated<Policy>(unwanted)),
                         detail::length_of(first, last), detail::as_position<It>{first});
 }

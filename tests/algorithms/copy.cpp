@@ -85,6 +85,11 @@ IMPEL_TEST("copy goes between the host and any system, whatever the iterators") 
     impel::copy_n(there.begin(), there.size(), narrow.begin());
     REQUIRE(test::first_difference(narrow, items) == -1);
   }
+  SECTION("the standard's reverse iterators") {
+    impel::copy(items.rbegin(), items.rend(), there.begin());
+    REQUIRE_ITEMS(there, backwards);
+    REQUIRE_ITEMS(test::vector<TestType, int>(items.rbegin(), items.rend()), backwards);
+  }
   SECTION("lists and inserters") {
     const std::list<int> list(items.begin(), items.end());
     ints back;

@@ -88,7 +88,7 @@ IMPEL_HOST_DEVICE void construct_items(const Policy& policy, Length n, Out out, 
 
 /// Constructs `out[i]` from `in[i]`.
 template <class Policy, class In, class Length, class Out>
-IMPEL_HOST_DEVICE void construct_from(const Policy& policy, In in, Length n, Out out) {
+IMPEL_HOST_DEVICE void construct_from(const Policy& policy, const In& in, Length n, Out out) {
   if constexpr (assignment_constructs<In, Out>) {
     steps::transform(policy, in, n, out);
   } else {

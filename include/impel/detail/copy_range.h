@@ -34,7 +34,7 @@ concept device_iterator = device_system<iterator_system_t<It>>;
 template <class It, class End>
 IMPEL_HOST_DEVICE auto extent_of(const It& first, const End& last) {
   if constexpr (traverses<It, forward_traversal_tag>) {
-    return detail::length_of(first, last);
+    return detail::length_of(detail::copy_of(first), detail::copy_of(last));
   } else {
     return detail::copy_of(last);
   }

@@ -20,8 +20,8 @@ concept bytewise_copy = contiguous<In> && contiguous<Out> && std::is_same_v<valu
                         is_trivially_relocatable_v<value_t<Out>> &&
                         !std::is_const_v<std::remove_reference_t<raw_reference_t<reference_t<Out>>>>;
 
-/// Copies an iterator for code that serves host and device. Where such code copies a stream iterator by itself,
-/// nvcc gives a warning without a source position, which no pragma can silence.
+/// Copies an iterator for code that serves host and device. Where such code copies a stream or reverse iterator
+/// by itself, nvcc gives a warning without a source position, which no pragma can silence.
 template <class It>
 IMPEL_HOST_DEVICE It copy_of(const It& it) {
   return it;
@@ -29,6 +29,10 @@ IMPEL_HOST_DEVICE It copy_of(const It& it) {
 template <class It>
   requires requires { typename It::traits_type::char_type; }
 It copy_of(const It& it) {
+  return it;
+}
+template <class It>
+constexpr std::reverse_iterator<It> copy_of(const std::reverse_iterator<It>& it) {
   return it;
 }
 

@@ -28,7 +28,7 @@ struct transform_step {
 };
 
 template <class Policy, class In, class Length, class Out>
-IMPEL_HOST_DEVICE void transform(const Policy& policy, In in, Length n, Out out) {
+IMPEL_HOST_DEVICE void transform(const Policy& policy, const In& in, Length n, const Out& out) {
   steps::run<transform_step>(policy, in, n, out);
 }
 
