@@ -1,6 +1,7 @@
 // Loops in the shape that GCC vectorizes at -O2: a fixed length, and no store that could change a later load.
 #pragma once
 
+#include <impel/cpu/wide_vectors.h>
 #include <impel/seq/items.h>
 #include <impel/seq/unroll.h>
 
@@ -42,35 +43,38 @@ inline constexpr index flag_block = 32;
 
 /// Whether `test` holds for any of a block of items. Moves `items` past the block.
 template <class It, class Test>
-bool any_in_block(It& items, Test test) {
+[[gnu::always_inline]] inline bool any_in_block(It& items, Test test) {
   unsigned any = 0;
   IMPEL_HOST_UNROLL
-  for (index i = 0; i < flag_block; ++i, ++items) any += test(*items) ? 1U : 0U;
+  for (index i = 0; i < flag_block; ++i, ++items) any |= test(*items) ? ~0U : 0U;
   return any != 0;
 }
 
 /// False only if no flag of a block is true. Moves `flags` past the block. Flags that are loops themselves overload it.
 template <class Flags>
-bool screen_block(Flags& flags) {
+[[gnu::always_inline]] inline bool screen_block(Flags& flags) {
   return cpu::any_in_block(flags, [](auto&& flag) { return static_cast<bool>(flag); });
 }
 
 /// The position of the first true flag, or `n`. It may read a few flags beyond that one.
 template <class Flags>
-index first_flagged(Flags flags, index n) {
-  for (index position = 0; position < n;) {
-    while (n - position >= flag_block) {
-      if (screen_block(flags)) {
-        flags -= flag_block;
-        break;
+index first_flagged(Flags from, index n) {
+  return cpu::with_wide_vectors<inlining::as_marked>([&from, n]() __attribute__((always_inline)) {
+    Flags flags = std::move(from);
+    for (index position = 0; position < n;) {
+      while (n - position >= flag_block) {
+        if (screen_block(flags)) {
+          flags -= flag_block;
+          break;
+        }
+        position += flag_block;
       }
-      position += flag_block;
+      for (const index end = serial::smaller(position + flag_block, n); position < end; ++position, ++flags) {
+        if (*flags) return position;
+      }
     }
-    for (const index end = serial::smaller(position + flag_block, n); position < end; ++position, ++flags) {
-      if (*flags) return position;
-    }
-  }
-  return n;
+    return n;
+  });
 }
 
 }  // namespace impel::detail::cpu

@@ -31,14 +31,18 @@ IMPEL_HOST_DEVICE void assign(From& from, To& to) {
   }
 }
 
+/// Whether assigning from `In` to `Out` is a plain copy of memory.
+template <class In, class Out, class T = std::remove_pointer_t<Out>>
+concept copies_bytes =
+    std::is_pointer_v<Out> && (std::is_same_v<In, T*> || std::is_same_v<In, const T*>) &&
+    std::is_trivially_copyable_v<T> && std::is_trivially_copy_assignable_v<T> && !std::is_volatile_v<T>;
+
 /// Assigns `n` items from first to last, and returns the end of the output.
 template <transfer How, class In, class Out>
 IMPEL_HOST_DEVICE Out assign_n(In in, index n, Out out) {
 #ifndef __CUDA_ARCH__
-  using T = std::remove_pointer_t<Out>;
-  if constexpr (std::is_pointer_v<Out> && (std::is_same_v<In, T*> || std::is_same_v<In, const T*>) &&
-                std::is_trivially_copyable_v<T> && std::is_trivially_copy_assignable_v<T> && !std::is_volatile_v<T>) {
-    if (n > 0) __builtin_memmove(static_cast<void*>(out), in, static_cast<std::size_t>(n) * sizeof(T));
+  if constexpr (copies_bytes<In, Out>) {
+    if (n > 0) __builtin_memmove(static_cast<void*>(out), in, static_cast<std::size_t>(n) * sizeof(*out));
     return out + n;
   } else
 #endif

@@ -46,7 +46,8 @@ struct starts_with_pattern {
 
 /// Rules out a block of places by the pattern's first item alone, which takes no branch.
 template <class Parts, class Places>
-bool screen_block(mapped_iterator<callable<bound<starts_with_pattern, Parts>>, Places>& flags) {
+[[gnu::always_inline]] inline bool screen_block(
+    mapped_iterator<callable<bound<starts_with_pattern, Parts>>, Places>& flags) {
   const Parts& parts = flags.function.function.parts;
   return cpu::any_in_block(detail::part_at<0>(flags.bases), [&parts](auto item) {
     return static_cast<bool>(detail::part_at<2>(parts)(*item, *detail::part_at<0>(parts)));
@@ -69,7 +70,7 @@ struct matches_any_of {
 
 /// Tries one choice at a time on a whole block of items.
 template <class Parts, class Items>
-bool screen_block(mapped_iterator<callable<bound<matches_any_of, Parts>>, Items>& flags) {
+[[gnu::always_inline]] inline bool screen_block(mapped_iterator<callable<bound<matches_any_of, Parts>>, Items>& flags) {
   const Parts& parts = flags.function.function.parts;
   auto choice = detail::part_at<0>(parts);
   bool any = false;

@@ -24,15 +24,23 @@ struct shuffle_step {
   }
 
  private:
-  /// A CPU overlaps its cache misses only if little work lies between them.
+  /// Computes a group of sources at a time, while memory fetches the items of the groups before.
   template <class Context, class In, class Out>
   static void run_in_batches(const Context& context, In in, index n, Out out, random_bijection<index> bijection) {
-    constexpr index batch = 64;
-    steps::for_each_index(context, cpu::divide_up(n, batch), [=](index number) {
-      const index begin = number * batch, length = cpu::smaller(n - begin, index{batch});
-      std::uint64_t sources[batch];
-      cpu::with_wide_vectors([&] { bijection.map_from(begin, sources); });
-      for (index i = 0; i < length; ++i) out[begin + i] = in[static_cast<index>(sources[i])];
+    constexpr index group = 64, groups = 8;
+    const cpu::tiling batches{n, group * groups};
+    steps::for_each_index(context, batches.count(), [=](index batch) {
+      const index begin = batches.begin(batch), length = batches.length(batch);
+      std::uint64_t sources[groups][group];
+      for (index k = 0; k * group < length; ++k) {
+        cpu::with_wide_vectors([&] { bijection.map_from(begin + k * group, sources[k]); });
+        if (n < cpu::always_parallel) continue;
+        for (const std::uint64_t source : sources[k]) serial::prefetch_for_write(in, static_cast<index>(source));
+      }
+      for (index k = 0, i = 0; i < length; ++k) {
+        const index end = cpu::smaller(i + group, length);
+        for (const std::uint64_t* source = sources[k]; i < end; ++i) out[begin + i] = in[static_cast<index>(*source++)];
+      }
     });
   }
 };
