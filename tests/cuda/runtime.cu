@@ -178,6 +178,15 @@ TEST_CASE("idle scratch is kept for the next call until it is released") {
   REQUIRE(reserved() == 0);
 }
 
+TEST_CASE("a thread that has made no call can return a temporary buffer") {
+  const auto buffer = impel::get_temporary_buffer<int>(impel::device, 100).first;
+  const auto give_back = [buffer] {
+    impel::return_temporary_buffer(impel::device, buffer, 100);
+    return cudaDeviceSynchronize() == cudaSuccess && cudaGetLastError() == cudaSuccess;
+  };
+  REQUIRE(std::async(std::launch::async, give_back).get());
+}
+
 TEST_CASE("calls work again after the device is reset") {
   const auto input = test::random_items<int>(longest(), 1000);
   for (int round = 0; round < 2; ++round) {

@@ -43,9 +43,10 @@ struct memory {
 
   static void deallocate_scratch(const call_options& options, void* address, std::size_t bytes,
                                  std::size_t alignment) noexcept {
-    for (std::atomic<void*>& unpooled : last_state->unpooled) {
-      if (unpooled != address) continue;
-      unpooled = nullptr;
+    // A thread that has made no call has no state, yet may return a temporary buffer. cudaFreeAsync takes either kind.
+    for (std::size_t slot = 0; last_state && slot < std::size(last_state->unpooled); ++slot) {
+      if (last_state->unpooled[slot] != address) continue;
+      last_state->unpooled[slot] = nullptr;
       cudaStreamSynchronize(options.stream);
       return deallocate(address, bytes, alignment);
     }
