@@ -62,6 +62,16 @@ inline offset_width choose_offsets(const call_options& options, index max_length
   return fits && options.offsets != offset_width::bits64 ? offset_width::bits32 : offset_width::bits64;
 }
 
+/// When a kernel may start. An early start hides the gap between two short kernels, but can spread blocks unevenly.
+enum class kernel_start { after_previous, early };
+
+/// A kernel that may start early calls this before it touches memory. It also lets the next such kernel start.
+__device__ inline void await_previous_kernel() {
+#if __CUDA_ARCH__ >= 900
+  asm volatile("griddepcontrol.wait; griddepcontrol.launch_dependents;" ::: "memory");
+#endif
+}
+
 /// Launches the kernels of one step, tuned by `Selector`.
 ///
 /// A kernel finds its tile with one 64-bit offset and works within it in 32 bits, so it is compiled once for all
@@ -98,21 +108,41 @@ class launcher {
 
   /// Launches at least one block, since even for no items a result may be due.
   template <class Body>
-  void operator()(index blocks, Body body, std::size_t dynamic_shared_bytes = 0) const {
+  void operator()(index blocks, Body body, std::size_t dynamic_shared_bytes = 0,
+                  kernel_start when = kernel_start::after_previous) const {
     if (blocks > INT_MAX) throw std::length_error("impel: the range is too long for one GPU launch");
     const auto* entry = reinterpret_cast<const void*>(kernel<Selector, Body>);
     if (dynamic_shared_bytes > 0) {
-      check(cudaFuncSetAttribute(entry, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                                 static_cast<int>(dynamic_shared_bytes)),
-            operation_);
+      thread_local const device_state* allowed_for = nullptr;
+      if (allowed_for != &device) allow_all_shared_memory(entry);
+      allowed_for = &device;
     }
     void* arguments[] = {&body};
-    check(cudaLaunchKernel(entry, static_cast<unsigned>(larger<index>(blocks, 1)), tuning.threads, arguments,
-                           dynamic_shared_bytes, stream_),
-          operation_);
+    cudaLaunchAttribute early{};
+    early.id = cudaLaunchAttributeProgrammaticStreamSerialization;
+    early.val.programmaticStreamSerializationAllowed = 1;
+    const cudaLaunchConfig_t config{
+        .gridDim = static_cast<unsigned>(larger<index>(blocks, 1)),
+        .blockDim = static_cast<unsigned>(tuning.threads),
+        .dynamicSmemBytes = dynamic_shared_bytes,
+        .stream = stream_,
+        .attrs = &early,
+        .numAttrs = when == kernel_start::early && loaded_architecture(device) >= 90 ? 1U : 0U};
+    check(cudaLaunchKernelExC(&config, entry, arguments), operation_);
   }
 
  private:
+  /// All rather than what one launch needs, or another thread could lower the limit just before this one launches.
+  void allow_all_shared_memory(const void* entry) const {
+    cudaFuncAttributes attributes{};
+    int bytes = 0;
+    check(cudaFuncGetAttributes(&attributes, entry), operation_);
+    check(cudaDeviceGetAttribute(&bytes, cudaDevAttrMaxSharedMemoryPerBlockOptin, device.device), operation_);
+    check(cudaFuncSetAttribute(entry, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                               bytes - static_cast<int>(attributes.sharedSizeBytes)),
+          operation_);
+  }
+
   const char* operation_;
   cudaStream_t stream_;
 };
