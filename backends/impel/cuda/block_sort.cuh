@@ -1,0 +1,143 @@
+// Sorts items in shared memory. Each thread sorts a share in its registers, and then merges double the sorted length.
+#pragma once
+
+#include <impel/cuda/cells.cuh>
+
+namespace impel::detail::gpu::inline IMPEL_BUILD {
+
+/// A thread's `count` items, in registers. The count is `Most` or three more than a multiple of four, so that loops
+/// seldom need to test it. Being odd, it starts neighbouring threads in different banks.
+template <class T, int Most>
+class thread_share {
+ public:
+  __device__ explicit thread_share(int at_least) : count_(smaller(at_least | 3, Most)) {}
+
+  __device__ int count() const { return count_; }
+
+  __device__ void load(cell<T>* items) {
+    for_each<0, 1>([&](int i) { mine_[i].set(items[i].value); });
+  }
+
+  __device__ void store(cell<T>* items) const {
+    for_each<0, 1>([&](int i) { items[i].set(mine_[i].value); });
+  }
+
+  /// Odd-even transposition, which is stable, and has few enough calls to the comparator for all to be inlined.
+  template <class Less>
+  __device__ void sort(Less& less) {
+    const auto order = [&](int i) {
+      T earlier = mine_[i - 1].value, later = mine_[i].value;
+      const bool swaps = less(later, earlier);
+      if (swaps) mine_[i - 1].set(later);
+      if (swaps) mine_[i].set(earlier);
+    };
+#pragma unroll 1
+    for (int round = 0; round < count_; round += 2) {
+      for_each<1, 2>(order);
+      for_each<2, 2>(order);
+    }
+  }
+
+  /// Takes the next items of the merge of [a, middle) and [b, end). All four are in bytes.
+  template <class Less>
+  __device__ void merge_from(cell<T>* items, int a, int middle, int b, int end, Less& less) {
+    constexpr int step = sizeof(T);
+    // A side that has run out holds some other item of the two ranges, so the comparison needs no branch around it.
+    cell<T> next_a, next_b;
+    next_a.copy_from(gpu::cell_at_byte(items, a));
+    next_b.copy_from(gpu::cell_at_byte(items, smaller(b, end - step)));
+    for_each<0, 1>([&](int i) {
+      const bool b_is_less = less(next_b.value, next_a.value), take_b = (a >= middle) | ((b < end) & b_is_less);
+      mine_[i].set(next_a.value);
+      if (take_b) mine_[i].set(next_b.value);
+      if (take_b) b += step;
+      if (!take_b) a += step;
+      asm("" : "+r"(a), "+r"(b));  // Or each load would get a sum of its own.
+      if (take_b & (b < end)) next_b.copy_from(gpu::cell_at_byte(items, b));
+      if (!take_b) next_a.copy_from(gpu::cell_at_byte(items, a));
+    });
+  }
+
+ private:
+  template <int First, int Step, class Visit>
+  __device__ void for_each(Visit visit) const {
+#pragma unroll
+    for (int group = -1; group < Most; group += 4) {
+      int count = count_;
+      asm volatile(
+          ""
+          : "+r"(count));  // If it could tell that one test implies the next, nvcc would copy all items at each.
+      if (group > 0 && group >= count) continue;
+#pragma unroll
+      for (int i = group; i < group + 4; ++i) {
+        if (i >= First && i < Most && (i - First) % Step == 0) visit(i);
+      }
+    }
+  }
+
+  cell<T> mine_[Most];
+  int count_;
+};
+
+/// Fills a share that has only `count` items with copies of the greatest, which sorting leaves at its end.
+template <class T, class Less>
+__device__ void pad_share(cell<T>* items, int count, int share, Less& less) {
+  cell<T> greatest;
+  greatest.set(items[0].value);
+#pragma unroll 1
+  for (int i = 1; i < share; ++i) {
+    if (i >= count) items[i].set(greatest.value);
+    T item = items[i].value;
+    if (less(greatest.value, item)) greatest.set(item);
+  }
+}
+
+/// Where in [first, middle) the merge with [middle, end) has got to when it reaches `place`. All are in bytes, but for
+/// the `width` of the first range. Every thread takes the same steps, which keeps neighbours in different banks.
+template <class T, class Less>
+__device__ int merge_position(cell<T>* items, int first, int middle, int end, int width, int place, Less& less) {
+  constexpr int step = sizeof(T);
+  const int sum = place + middle, high = smaller(place, middle);
+  int found = larger(first, sum - end);
+  if (found == high) return found;
+#pragma unroll 1
+  for (int candidates = width + 1; candidates > 1; candidates -= candidates >> 1) {
+    const int probe = smaller(found + (candidates >> 1) * step, high);
+    if (!less(gpu::item_at_byte(items, sum - probe), gpu::item_at_byte(items, probe - step))) found = probe;
+  }
+  return found;
+}
+
+/// Sorts `count` items stably, in room for a whole tile. Large shares take the least work, and small ones the least
+/// time. All threads of the block must call it, between barriers.
+template <tile_tuning Tuning, class T, class Less>
+__device__ void sort_in_block(cell<T>* items, int count, int least_share, Less& less) {
+  constexpr int step = sizeof(T);
+  const int thread = static_cast<int>(threadIdx.x);
+  thread_share<T, Tuning.items> mine(larger((count + Tuning.threads - 1) / Tuning.threads, least_share));
+  const int share = mine.count(), start = thread * share;
+  if (start < count) {
+    if (count - start < share) gpu::pad_share(items + start, count - start, share, less);
+    mine.load(items + start);
+    mine.sort(less);
+    mine.store(items + start);
+  }
+
+#pragma unroll 1
+  for (int group = 2, width = share; width < count; group *= 2, width *= 2) {
+    const auto wait_for_group = [&] { group <= warp_size ? __syncwarp() : __syncthreads(); };
+    const int first = (thread & -group) * share * step, middle = first + width * step;
+    const int end = smaller(middle + width * step, count * step);
+    wait_for_group();
+    const bool moves = larger(start * step, middle) < end &&
+                       less(gpu::item_at_byte(items, middle), gpu::item_at_byte(items, middle - step));
+    if (moves) {
+      const int a = gpu::merge_position(items, first, middle, end, width, start * step, less);
+      mine.merge_from(items, a, middle, start * step + middle - a, end, less);
+    }
+    wait_for_group();
+    if (moves) mine.store(items + start);
+  }
+}
+
+}  // namespace impel::detail::gpu::inline IMPEL_BUILD
