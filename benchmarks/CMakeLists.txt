@@ -66,4 +66,8 @@ target_compile_definitions(bench_thrust_omp PRIVATE THRUST_DEVICE_SYSTEM=THRUST_
 if(IMPEL_ENABLE_CUDA)
   add_contestant(bench_cuda thrust_arena "thrust::cuda::par(peer_allocator{})")
   target_include_directories(bench_thrust_arena PRIVATE "${thrust_dir}")
+
+  add_executable(bench_sort_matrix sort_matrix.cu harness/machine_cuda.cu)
+  target_link_libraries(bench_sort_matrix PRIVATE impel::impel impel::cuda impel_warnings)
+  target_include_directories(bench_sort_matrix PRIVATE "${thrust_dir}")
 endif()
