@@ -1,142 +1,124 @@
-// The first phase of a radix sort: one read of the keys counts every digit, and shows which passes are needed.
+// One read of the keys counts the digits that the passes sort by. It also finds which digits vary, whether the keys are
+// in order or reversed, and whether the sample has shown them all.
 #pragma once
 
-#include <impel/core/radix_key.h>
-#include <impel/cuda/block.cuh>
-#include <impel/cuda/control_block.cuh>
-#include <impel/cuda/launch.cuh>
+#include <impel/cuda/radix_plan.cuh>
 
-namespace impel::detail::gpu::inline IMPEL_BUILD {
+namespace impel::detail::gpu::radix::inline IMPEL_BUILD {
 
-inline constexpr int digit_bits = 8, digit_count = 1 << digit_bits;
-
-/// The digits of a key, which kernels handle as its bit pattern.
-template <class Key, sort_order Order>
-struct radix_digits {
-  using Bits = radix_bits_t<Key>;
-
-  /// Passes alternate between two buffers, so a key of one byte gets a second digit that is always zero.
-  static constexpr int passes = larger<int>(sizeof(Key), 2);
-
-  __device__ static unsigned digit(Bits key, int pass) {
-    using Wide = std::conditional_t<sizeof(Key) <= 4, unsigned, Bits>;
-    return static_cast<unsigned>(Wide{detail::ordered_bits<Order, Key>(key)} >> (pass * digit_bits)) % digit_count;
-  }
-
-  /// The key that comes last. It fills up a tile, behind any real ones like it.
-  __device__ static constexpr Bits last() {
-    constexpr auto ones = static_cast<Bits>(~Bits{0}), low = static_cast<Bits>(ones >> 1);
-    if (Order == sort_order::ascending) return std::is_signed_v<Key> ? low : ones;
-    return std::is_floating_point_v<Key> ? ones : std::is_signed_v<Key> ? static_cast<Bits>(~low) : Bits{0};
-  }
-};
-
-struct radix_plan {
-  index starts[8][digit_count];  ///< Where each digit's items go, in each pass.
-  unsigned needed_passes;        ///< A bit for each. Their number is even, so that the keys end where they began.
-  unsigned tickets;
-};
-
+template <int KeyBytes>
 struct radix_count_selector {
   IMPEL_HOST_DEVICE constexpr tile_tuning operator()(architecture /*unused*/) const {
-    return {.threads = 1024, .items = 16};
+    return {.threads = 1024, .items = 64 / KeyBytes};
   }
 };
 
-template <class Digits, class Length>
+template <class Keys, class Order, class Length>
 struct radix_count_kernel {
-  static constexpr int bins = Digits::passes * digit_count;
+  using Bits = typename Order::Bits;
 
-  const typename Digits::Bits* keys;
+  Keys keys;
+  Order order;
   Length length;
   radix_plan* plan;
   status_word* status;  ///< Of the passes, which this kernel clears for them.
   index status_words;
-  zeroed_counters* counters;
-  int copies;  ///< Of each bin. With 32, no two lanes ever meet in a bank.
+  int counters;  ///< That fit in shared memory.
+  bool may_reverse_ties;
 
   template <tile_tuning Tuning>
   __device__ void run() {
+    await_previous_kernel();
     extern __shared__ uint4 dynamic_shared[];
     auto* const counts = reinterpret_cast<unsigned*>(dynamic_shared);
-    const int thread = static_cast<int>(threadIdx.x);
-    const index n = count_of(length), stride = index{gridDim.x} * Tuning.threads,
-                rank = index{blockIdx.x} * Tuning.threads + thread;
-    for (int i = thread; i < bins * copies; i += Tuning.threads) counts[i] = 0;
-    for (index i = rank; i < status_words; i += stride) status[i] = 0;
+    const int thread = static_cast<int>(threadIdx.x), low_bits = plan->low_bits;
+    const int passes = (Order::width - low_bits + digit_bits - 1) / digit_bits, bins = passes * digit_count;
+    // With 32 copies of each bin, no two lanes ever meet in a bank.
+    const int copies = smaller(warp_size, 1 << (radix::bit_width<unsigned>(counters / bins) - 1));
+    const index n = count_of(length), stride = index{gridDim.x} * Tuning.threads;
+    if (n <= 1) return;
+    for (int i = thread; i < bins * copies / 4; i += Tuning.threads) dynamic_shared[i] = {};
+    for (index i = index{blockIdx.x} * Tuning.threads + thread; i < status_words; i += stride) status[i] = 0;
+    __shared__ Bits known[radix_plan::max_known];
+    const int known_count = plan->known_count;
+    if (known_count > 0 && thread < radix_plan::max_known)
+      known[thread] = static_cast<Bits>(plan->known_keys[smaller(thread, known_count - 1)]);
+    bool all_known = known_count > 0;
     __syncthreads();
 
-    unsigned* const mine = counts + (thread & (copies - 1));
-    const auto count_key = [&](typename Digits::Bits key) {
-#pragma unroll
-      for (int pass = 0; pass < Digits::passes; ++pass)
-        atomicAdd(mine + (pass * digit_count + Digits::digit(key, pass)) * copies, 1);
-    };
+    // A tile is filled up with the first key, which is taken off the counts again below.
+    const Bits filler = order.of_key(keys[0]);
+    Bits varying = 0;
+    unsigned disorder = 0;
+    index fillers = 0;
 #pragma unroll 1
     for (index first = index{blockIdx.x} * Tuning.tile(); first < n; first += stride * Tuning.items) {
-      const int count = count_from(first, Tuning.tile(), n);
-      typename Digits::Bits key[Tuning.items];
+      const int left = count_from(first, Tuning.tile(), n) - thread;
+      const Keys mine = keys + (first + thread);
+      fillers += Tuning.tile() - (left + thread);
+      Bits key[Tuning.items];
 #pragma unroll
       for (int i = 0; i < Tuning.items; ++i)
-        key[i] = i * Tuning.threads + thread < count ? keys[first + i * Tuning.threads + thread] : 0;
+        key[i] = i * Tuning.threads < left ? order.of_key(mine[i * Tuning.threads]) : filler;
+
+      if (disorder != (radix_plan::not_sorted | radix_plan::not_reversed)) {
+        const int pairs = count_from(first, Tuning.tile(), n - 1) - thread;
+        bool falls = false, rises = false, ties = false;
 #pragma unroll
-      for (int i = 0; i < Tuning.items; ++i) {
-        if (i * Tuning.threads + thread < count) count_key(key[i]);
+        for (int i = 0; i < Tuning.items; ++i) {
+          if (i * Tuning.threads >= pairs) continue;
+          const Bits next = order.of_key(mine[i * Tuning.threads + 1]);
+          falls |= next<key[i], rises |= next> key[i], ties |= next == key[i];
+        }
+        if (__any_sync(all_lanes, falls)) disorder |= radix_plan::not_sorted;
+        if (__any_sync(all_lanes, rises || (ties && !may_reverse_ties))) disorder |= radix_plan::not_reversed;
+      }
+      if (all_known) all_known = are_among(key, known, known_count);
+#pragma unroll
+      for (const Bits bits : key) varying |= bits ^ filler;
+#pragma unroll 1
+      for (int pass = 0; pass < passes; ++pass) {
+        unsigned* const of_pass = counts + pass * digit_count * copies + (thread & (copies - 1));
+#pragma unroll
+        for (const Bits bits : key) atomicAdd(of_pass + digit_at(bits, low_bits + pass * digit_bits) * copies, 1);
       }
     }
+
+    unsigned varying_digits = 0;
+    for (int pass = 0; pass < passes; ++pass) {
+      if (__any_sync(all_lanes, digit_at(varying, low_bits + pass * digit_bits) != 0)) varying_digits |= 1U << pass;
+    }
+    __shared__ unsigned found[2];
+    if (thread < 2) found[thread] = 0;
+    if (__syncthreads_or(varying >> low_bits << low_bits != varying) != 0 && thread == 0)
+      atomicOr(&plan->low_bits_vary, 1);
+    if (__syncthreads_and(all_known) == 0 && thread == 0) atomicAnd(&plan->idle_digits, 0);
+    if (lane_id() == 0) atomicOr(&found[0], disorder), atomicOr(&found[1], varying_digits);
     __syncthreads();
+    if (thread == 0) atomicOr(&plan->disorder, found[0]), atomicOr(&plan->varying_digits, found[1]);
 
     for (int bin = thread; bin < bins; bin += Tuning.threads) {
-      status_word total = 0;
+      const int pass = bin / digit_count, digit = bin % digit_count;
+      index total = static_cast<int>(digit_at(filler, low_bits + pass * digit_bits)) == digit ? -fillers : 0;
       for (int copy = 0; copy < copies; ++copy) total += counts[bin * copies + ((copy + thread) & (copies - 1))];
-      if (total > 0) atomicAdd(&counters->totals[bin], total);
+      if (total > 0) atomicAdd(&plan->totals[pass][digit], static_cast<status_word>(total));
     }
-    if (is_last_to_finish(counters)) write_plan(n);
   }
 
-  /// A warp takes a pass, and a lane eight of its digits. A pass in which all keys have the same digit is not needed.
-  __device__ void write_plan(index n) const {
-    constexpr int each = digit_count / warp_size;
-    __shared__ unsigned needed;
-    if (threadIdx.x == 0) needed = plan->tickets = 0;
-    __syncthreads();
-    if (const int pass = warp_id(); pass < Digits::passes) {
-      index count[each], sum = 0;
+  /// `known` is in order, and filled up to a power of two with its last key.
+  template <int Items>
+  __device__ static bool are_among(const Bits (&key)[Items], const Bits* known, int count) {
+    int at[Items] = {};
+#pragma unroll 1
+    for (int step = 1 << radix::bit_width<unsigned>(count - 1) >> 1; step > 0; step /= 2) {
 #pragma unroll
-      for (int i = 0; i < each; ++i)
-        sum += count[i] =
-            static_cast<index>(atomicExch(&counters->totals[pass * digit_count + lane_id() * each + i], 0));
-      add op;
-      index start = gpu::warp_inclusive_scan(sum, op) - sum;
-      bool splits = false;
-#pragma unroll
-      for (int i = 0; i < each; ++i) {
-        plan->starts[pass][lane_id() * each + i] = start;
-        start += count[i];
-        splits = splits || (count[i] > 0 && count[i] < n);
-      }
-      if (splits) atomicOr(&needed, 1U << pass);
+      for (int i = 0; i < Items; ++i) at[i] += known[at[i] + step] <= key[i] ? step : 0;
     }
-    __syncthreads();
-    if (threadIdx.x == 0) plan->needed_passes = __popc(needed) % 2 == 0 ? needed : needed | (needed + 1);
+    bool all = true;
+#pragma unroll
+    for (int i = 0; i < Items; ++i) all &= known[at[i]] == key[i];
+    return all;
   }
 };
 
-template <class Digits, class Context, class Length>
-void count_digits(const Context& context, const typename Digits::Bits* keys, Length length, radix_plan* plan,
-                  status_word* status, index status_words) {
-  const index n = bound_of(length);
-  const launcher<radix_count_selector> launch("sort", context.options, n);
-  const index tiles = divide_up(n, launch.tuning.tile()), blocks = smaller<index>(tiles, launch.device.multiprocessors);
-  constexpr int bytes_per_copy = Digits::passes * digit_count * sizeof(unsigned);
-  int copies = 1;
-  while (copies < warp_size && copies < tiles / blocks &&
-         2 * copies * bytes_per_copy < launch.device.shared_bytes - 4096)
-    copies *= 2;
-  const control_lease control(context, launch.device, 0);
-  launch(blocks,
-         radix_count_kernel<Digits, Length>{keys, length, plan, status, status_words, control.view().counters, copies},
-         copies * bytes_per_copy);
-}
-
-}  // namespace impel::detail::gpu::inline IMPEL_BUILD
+}  // namespace impel::detail::gpu::radix::inline IMPEL_BUILD

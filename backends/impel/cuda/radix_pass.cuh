@@ -1,34 +1,24 @@
-// One stable pass of a radix sort. A block orders its tile by digit in shared memory, looks back for how many items of
-// each digit come before it, and writes each digit's items as one run.
+// The stable passes of a large radix sort, all in one launch. A block orders its tile by digit in shared memory, looks
+// back for how many items of each digit come before it, and writes each digit's items as one run.
 #pragma once
 
-#include <impel/cuda/radix_count.cuh>
-#include <impel/cuda/tile.cuh>
+#include <impel/cuda/radix_plan.cuh>
 #include <impel/cuda/tile_queue.cuh>
 
-namespace impel::detail::gpu::inline IMPEL_BUILD {
-
-template <class Value>
-inline constexpr int value_bytes = std::is_same_v<Value, no_values> ? 0 : sizeof(Value);
+namespace impel::detail::gpu::radix::inline IMPEL_BUILD {
 
 /// Large tiles make long runs, and a pass is limited by the stores that cover only part of a memory sector.
-template <class Bits, class Value>
+/// Records that are split over several arrays have shorter runs, so they get one large block rather than two.
+template <class Buffers>
 struct radix_pass_selector {
   IMPEL_HOST_DEVICE constexpr tile_tuning operator()(architecture built_for) const {
-    return {.threads = 512,
-            .items = sizeof(Bits) <= 4 ? 28 : 16,
-            .min_blocks = built_for >= 80 ? 2 : 1,
+    constexpr int words = Buffers::Record::words;
+    const int threads = built_for >= 80 && (Buffers::is_whole || Buffers::Own::has_values) ? 1024 : 512;
+    return {.threads = threads,
+            .items = words == 1 ? 28 : 40 / words,
+            .min_blocks = built_for >= 80 ? 1024 / threads : 1,
             .prefetch_percent = 4};
   }
-};
-
-/// An array and the scratch that passes move it to and from.
-template <class T>
-struct buffer_pair {
-  T* own;
-  T* spare;
-
-  __device__ T* operator[](bool in_spare) const { return in_spare ? spare : own; }
 };
 
 /// The lanes whose digit equals this one's. A ballot for each bit is faster than `match.any`.
@@ -91,78 +81,92 @@ class digit_chain {
   unsigned total_tag_;  ///< One more marks a prefix. Earlier passes left smaller ones.
 };
 
-/// Without a `plan` there is one tile, which takes all the passes in place.
-template <class Digits, class Value, class Length>
+template <class Buffers, class Order, class Length>
 struct radix_pass_kernel {
-  using Bits = typename Digits::Bits;
-  static constexpr bool has_values = value_bytes<Value> > 0;
+  using Record = typename Buffers::Record;
 
-  buffer_pair<Bits> keys;
-  buffer_pair<Value> values;
+  Buffers buffers;
+  Order order;
   Length length;
-  const radix_plan* plan;
+  radix_plan* plan;
   status_word* status;
-  unsigned* tickets;
-  int first_pass, end_pass, rows, prefetch_bytes;
+  int rows, prefetch_bytes;
 
+  /// The queue holds the tiles of one pass after another.
   template <tile_tuning Tuning>
   __device__ void run() {
-    const unsigned needed = plan ? plan->needed_passes : 0;
-    if (plan && (needed >> first_pass & 1) == 0) return;
-    const bool from_spare = __popc(needed & ((1U << first_pass) - 1)) % 2 == 1, to_spare = plan && !from_spare;
+    await_previous_kernel();
+    __shared__ status_word starts[digit_count];
     const index n = count_of(length);
-    for (tile_queue queue(tickets, divide_up(n, Tuning.threads * rows)); queue.has_tile(); queue.advance()) {
+    const auto tiles = static_cast<unsigned>(divide_up(n, Tuning.threads * rows));
+    const unsigned needed = plan->needed_passes();
+    if (needed == 0) return;
+    tile_queue queue(&plan->tickets, index{tiles} * __popc(needed));
 #pragma unroll 1
-      for (int pass = first_pass; pass < end_pass; ++pass) {
-        if (pass > first_pass) __syncthreads();
-        sort_tile<Tuning>(queue, n, pass, from_spare, to_spare);
+    for (unsigned left = needed, earlier = 0; left != 0 && queue.has_tile(); left &= left - 1, earlier += tiles) {
+      if (queue.tile() >= earlier + tiles) continue;
+      const int pass = __ffs(static_cast<int>(left)) - 1;
+      while (threadIdx.x == 0 && load_acquire(&plan->finished_tiles) < earlier) {
+      }
+      const status_word start = gpu::block_exclusive_sum<Tuning.threads>(
+          threadIdx.x < digit_count ? plan->totals[pass][threadIdx.x] : 0, [](status_word /*total*/) { return 0ULL; });
+      if (threadIdx.x < digit_count) starts[threadIdx.x] = start;
+
+      const side from = plan->side_before(pass);
+      const int shift = plan->low_bits + pass * digit_bits;
+      unsigned finished = 0;
+      for (; queue.tile() < earlier + tiles; queue.advance(), ++finished)
+        sort_tile<Tuning>(queue.tile() - earlier, n, pass, from, shift, starts, earlier == 0);
+      __syncthreads();
+      if (threadIdx.x == 0) {
+        fence_acquire_release();
+        atomicAdd(&plan->finished_tiles, finished);
       }
     }
   }
 
   template <tile_tuning Tuning>
-  __device__ void sort_tile(tile_queue& queue, index n, int pass, bool from_spare, bool to_spare) const {
+  __device__ void sort_tile(unsigned tile, index n, int pass, side from, int shift, const status_word* starts,
+                            bool is_first_pass) const {
     constexpr int warps = Tuning.threads / warp_size;
     extern __shared__ uint4 dynamic_shared[];
     __shared__ unsigned cursor[warps][digit_count];
     __shared__ index shift_of[digit_count];  // From a place in the ordered tile to one in the output.
 
     const int thread = static_cast<int>(threadIdx.x), size = Tuning.threads * rows;
-    const index first = index{queue.tile()} * size;
+    const index first = index{tile} * size;
     const int count = count_from(first, size, n);
-
-    auto* const staged_keys = reinterpret_cast<Bits*>(dynamic_shared);
-    auto* const staged_values = reinterpret_cast<Value*>(staged_keys + size);
+    auto* const staged = reinterpret_cast<Record*>(dynamic_shared);
     unsigned* const my_cursor = cursor[warp_id()];
 
     // A warp takes neighbouring rows of 32, so the order of warps, rows and lanes is that of the items.
-    const int start = warp_id() * rows * warp_size + lane_id(),
-              left = smaller(count - start, rows * warp_size - lane_id());
-    const Bits* const my_keys = keys[from_spare] + first + start;
-    Bits key[Tuning.items];
+    const int start = warp_id() * rows * warp_size + lane_id();
+    const int my_rows = smaller((count - start + warp_size - 1) >> 5, rows);
+    Record item[Tuning.items];
+    buffers.on(from, [&](const auto& records) {
+      const auto mine = records.from(first + start);
 #pragma unroll
-    for (int row = 0; row < Tuning.items; ++row)
-      key[row] = row * warp_size < left ? my_keys[row * warp_size] : Digits::last();
-    if constexpr (has_values) gpu::prefetch_lines(values[from_spare] + first, count);
-    gpu::prefetch_ahead(first, size, n, prefetch_bytes, keys[from_spare]);
+      for (int row = 0; row < Tuning.items; ++row) item[row] = row < my_rows ? mine.load(row * warp_size) : Record{};
+      records.prefetch(first, size, n, prefetch_bytes);
+    });
 
 #pragma unroll
     for (int digit = 0; digit < digit_count; digit += warp_size) my_cursor[digit + lane_id()] = 0;
     __syncwarp();
 #pragma unroll
     for (int row = 0; row < Tuning.items; ++row) {
-      if (row < rows) atomicAdd(&my_cursor[Digits::digit(key[row], pass)], 1);
+      if (row < my_rows) atomicAdd(&my_cursor[digit_at(order(item[row]), shift)], 1);
     }
     __syncthreads();
 
     // Thread d looks after digit d. It publishes early, so that later tiles have the count when they come to ask.
     const bool has_digit = thread < digit_count;
-    const digit_chain chain(status, queue.tile(), thread, pass);
+    const digit_chain chain(status, tile, thread, pass);
     unsigned of_digit = 0;
     if (has_digit) {
 #pragma unroll
       for (int warp = 0; warp < warps; ++warp) of_digit += cursor[warp][thread];
-      if (plan) chain.publish_total(of_digit);
+      chain.publish_total(of_digit);
     }
     const unsigned digit_start =
         gpu::block_exclusive_sum<Tuning.threads>(of_digit, [](unsigned /*total*/) { return 0U; });
@@ -177,35 +181,37 @@ struct radix_pass_kernel {
     }
     __syncthreads();
 
-    const Value* const my_values = has_values ? values[from_spare] + first + start : nullptr;
+    asm volatile("" : "+r"(shift));  // Digits are cheaper to work out again than to keep in registers.
+    if (Buffers::template ties_are_identical<Order> && is_first_pass) {  // There is no order yet to keep.
 #pragma unroll
-    for (int row = 0; row < Tuning.items; ++row) {
-      if (row >= rows) break;
-      const unsigned digit = Digits::digit(key[row], pass), same = lanes_with(digit);
-      const unsigned at = my_cursor[digit] + count_before(same);
-      __syncwarp();
-      if (same >> lane_id() == 1) my_cursor[digit] = at + 1;
-      __syncwarp();
-      staged_keys[at] = key[row];
-      if constexpr (has_values) {
-        if (row * warp_size < left) gpu::copy_to_shared(staged_values + at, my_values + row * warp_size);
+      for (int row = 0; row < Tuning.items; ++row) {
+        if (row < my_rows) staged[atomicAdd(&my_cursor[digit_at(order(item[row]), shift)], 1)] = item[row];
+      }
+    } else {
+#pragma unroll
+      for (int row = 0; row < Tuning.items; ++row) {
+        if (row % 4 == 0 && row >= rows) break;
+        // Lanes with no record come after all that have one, so they upset no rank that is used.
+        const unsigned digit = row < my_rows ? digit_at(order(item[row]), shift) : 0, same = lanes_with(digit);
+        const unsigned at = my_cursor[digit] + count_before(same);
+        __syncwarp();
+        if (same >> lane_id() == 1) my_cursor[digit] = at + 1;
+        __syncwarp();
+        if (row < my_rows) staged[at] = item[row];
       }
     }
 
-    if (has_digit)
-      shift_of[thread] = plan ? plan->starts[pass][thread] + chain.count_before(of_digit) - digit_start : 0;
-    await_tiles();
+    if (has_digit) shift_of[thread] = static_cast<index>(starts[thread]) + chain.count_before(of_digit) - digit_start;
+    __syncthreads();
 
-    Bits* const keys_out = keys[to_spare];
-    Value* const values_out = values[to_spare];
+    buffers.on(opposite(from), [&](const auto& records) {
 #pragma unroll 4
-    for (int i = thread; i < count; i += Tuning.threads) {
-      const Bits ordered = staged_keys[i];
-      const index position = shift_of[Digits::digit(ordered, pass)] + i;
-      keys_out[position] = ordered;
-      if constexpr (has_values) values_out[position] = staged_values[i];
-    }
+      for (int i = thread; i < count; i += Tuning.threads) {
+        const Record ordered = staged[i];
+        records.store(shift_of[digit_at(order(ordered), shift)] + i, ordered);
+      }
+    });
   }
 };
 
-}  // namespace impel::detail::gpu::inline IMPEL_BUILD
+}  // namespace impel::detail::gpu::radix::inline IMPEL_BUILD

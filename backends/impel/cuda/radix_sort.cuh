@@ -1,94 +1,178 @@
-// Sorts by digits of eight bits, from the lowest up: one read to count them, and one trip through memory for each that
-// varies among the keys. A range that fits in one tile takes one launch and no scratch.
+// Chooses how to sort by the bits of keys, from the length alone. docs/sorting-radix.md explains the three ways.
 #pragma once
 
 #include <impel/cuda/permute.cuh>
+#include <impel/cuda/radix_buckets.cuh>
+#include <impel/cuda/radix_count.cuh>
+#include <impel/cuda/radix_finish.cuh>
 #include <impel/cuda/radix_pass.cuh>
 
-namespace impel::detail::gpu::inline IMPEL_BUILD {
+namespace impel::detail::gpu::radix::inline IMPEL_BUILD {
 
-/// The most rows for which as many blocks as planned fit in this device's shared memory.
-template <class Launcher>
-int rows_that_fit(const Launcher& launch, int item_bytes) {
-  const int other_bytes = launch.tuning.threads / warp_size * digit_count * int{sizeof(unsigned)} + 4096;
-  const int room = launch.device.shared_bytes / launch.tuning.min_blocks - other_bytes;
-  return clamped(room / (launch.tuning.threads * item_bytes), 1, launch.tuning.items);
+/// The longest range for one block, and the longest tile for buckets. Beyond them, the next way is faster.
+inline constexpr int longest_single_tile = 6144, longest_bucket_tile = 8192;
+
+/// What the kernels around a `block_sorter` declare statically, and the system keeps for each block.
+inline constexpr int sorter_static_bytes = 8 * 1024;
+
+/// The most records for each thread that fit in this device's shared memory.
+template <class Record, class Launcher>
+int sorter_rows(const Launcher& launch) {
+  int rows = launch.tuning.items;
+  while (rows > 1 && block_sorter_bytes(launch.tuning.threads, rows, sizeof(Record)) + sorter_static_bytes >
+                         launch.device.shared_bytes)
+    --rows;
+  return rows;
 }
 
-template <class Selector, class Digits, class Context, class Value, class Length>
-void radix_sort(const Context& context, typename Digits::Bits* keys, Value* values, Length length) {
-  using Bits = typename Digits::Bits;
-  using pass_kernel = radix_pass_kernel<Digits, Value, Length>;
-  constexpr int item_bytes = sizeof(Bits) + value_bytes<Value>;
+/// Sorts in one launch and returns true, unless the range is too long for that.
+template <class Context, class Buffers, class Order, class Length>
+bool sort_in_buckets(const Context& context, Buffers buffers, Order order, Length length) {
+  using Record = typename Buffers::Record;
+  using Kernel = radix_buckets_kernel<Buffers, Order, Length>;
   const index n = bound_of(length);
-  const launcher<Selector> launch("sort", context.options, n);
-  const int threads = launch.tuning.threads, max_rows = rows_that_fit(launch, item_bytes);
-
-  if (n <= threads * max_rows) {
-    const auto rows = static_cast<int>(divide_up(n, threads));
-    return launch(
-        1, pass_kernel{{keys, nullptr}, {values, nullptr}, length, nullptr, nullptr, nullptr, 0, sizeof(Bits), rows, 0},
-        threads * rows * item_bytes);
+  const launcher<radix_block_selector<Record::words>> launch("sort", context.options, n);
+  const int threads = launch.tuning.threads, max_rows = radix::sorter_rows<Record>(launch);
+  const int capacity = threads * max_rows;
+  Kernel kernel{buffers, order, length, max_rows};
+  const auto launch_with_room = [&](index blocks, index records) {
+    kernel.rows = static_cast<int>(smaller<index>(max_rows, divide_up(records, threads)));
+    launch(blocks, kernel, block_sorter_bytes(threads, kernel.rows, sizeof(Record)));
+  };
+  if (n <= smaller(capacity, longest_single_tile)) {
+    launch_with_room(1, n);
+    return true;
   }
 
-  const int rows = smaller(launch.items_for(n, 4), max_rows);
-  const index tiles = divide_up(n, threads * rows), status_words = tiles * digit_count;
-  // One allocation: the plan, the look-back's status and the spare arrays, each aligned to a cache line.
-  const auto padded = [](index bytes) { return divide_up(bytes, 128) * 128; };
-  const index status_at = padded(sizeof(radix_plan)), keys_at = status_at + status_words * index{sizeof(status_word)};
-  const index values_at = keys_at + padded(n * index{sizeof(Bits)});
-  const auto memory = detail::make_scratch<char>(context, values_at + n * value_bytes<Value>);
-  auto* const plan = reinterpret_cast<radix_plan*>(memory.data());
-  auto* const status = reinterpret_cast<status_word*>(memory.data() + status_at);
-  const buffer_pair<Bits> key_buffers{keys, reinterpret_cast<Bits*>(memory.data() + keys_at)};
-  const buffer_pair<Value> value_buffers{values, reinterpret_cast<Value*>(memory.data() + values_at)};
+  // All tiles are sorted at once, beside the sample.
+  const int most_tiles = clamped(launch.device.multiprocessors - 1, 2, max_tiles);
+  if (n > index{most_tiles} * smaller(capacity, longest_bucket_tile)) return false;
+  kernel.tiles = static_cast<int>(clamped<index>(divide_up(n, smaller(capacity, 1024)), 2, most_tiles));
+  const auto size = static_cast<int>(divide_up(n, kernel.tiles));
+  // A bucket may come out twice as large as planned, and the sample must not take longer than a tile.
+  kernel.buckets = size * 21 / 10 <= capacity ? kernel.tiles : 2 * kernel.tiles + 2;
+  kernel.samples_per_bucket = clamped(size * 2 / 5 / kernel.buckets, 8, 32);
+  kernel.samples_per_bucket = smaller(kernel.samples_per_bucket, capacity / kernel.buckets);
 
-  gpu::count_digits<Digits>(context, keys, length, plan, status, status_words);
-  for (int pass = 0; pass < Digits::passes; ++pass) {
-    launch(launch.resident_blocks(tiles),
-           pass_kernel{key_buffers, value_buffers, length, plan, status, &plan->tickets, pass, pass + 1, rows,
-                       launch.prefetch_bytes()},
-           threads * rows * item_bytes);
-  }
+  const auto spare = detail::make_scratch<char>(context, Buffers::spare_bytes(n));
+  kernel.buffers.place_spare(spare.data(), n);
+  const control_lease control(context, launch.device, kernel.control_words());
+  kernel.control = control.view();
+  launch_with_room(launch.resident_blocks(1 + kernel.tiles + kernel.buckets),
+                   larger(4 * size, kernel.buckets * kernel.samples_per_bucket));
+  return true;
 }
 
-/// Calls `use` with a pointer to the items: their own if they are contiguous, and otherwise a copy that is written
-/// back.
-template <class Context, class Items, class Length, class Use>
-void with_contiguous(const Context& context, Items items, Length length, Use use) {
-  if constexpr (std::is_pointer_v<Items>) {
-    use(items);
-  } else if constexpr (std::is_same_v<Items, no_values>) {
-    use(static_cast<no_values*>(nullptr));
-  } else {
-    const auto copy = detail::make_scratch<value_t<Items>>(context, bound_of(length));
-    gpu::copy(context, items, length, copy.data());
-    use(copy.data());
-    gpu::copy(context, copy.data(), length, items);
-  }
+/// None where a few more passes cost less than planning how to do without them.
+constexpr int samples_for(index n, int key_bits) {
+  if (key_bits <= 16 || (key_bits <= 32 && n < 1 << 22)) return 0;
+  return n < 1 << 23 ? 1024 : n < 1 << 26 ? 2048 : 4096;
+}
+
+template <class Context, class Buffers, class Order, class Length>
+void sort_in_passes(const Context& context, Buffers buffers, Order order, Length length) {
+  using Record = typename Buffers::Record;
+  using Finish = radix_finish_kernel<Buffers, Order, Length>;
+  constexpr int passes = Order::width / digit_bits;
+  const index n = bound_of(length);
+  const launcher<radix_block_selector<Record::words>> launch_sorter("sort", context.options, n);
+  const launcher<radix_count_selector<sizeof(typename Order::Bits)>> launch_count("sort", context.options, n);
+  const launcher<radix_pass_selector<Buffers>> launch_pass("sort", context.options, n);
+  const device_state& device = launch_pass.device;
+
+  const int rows = radix::sorter_rows<Record>(launch_sorter);
+  const int sorter_bytes = block_sorter_bytes(launch_sorter.tuning.threads, rows, sizeof(Record));
+  const index sorters = launch_sorter.resident_blocks(INT_MAX);
+  const auto stretches =
+      static_cast<int>(sorters * clamped<index>(n / (sorters * launch_sorter.tuning.threads * rows * 16), 1, 8));
+
+  const int row_bytes = launch_pass.tuning.threads * int{sizeof(Record)};
+  const int cursor_bytes = launch_pass.tuning.threads / warp_size * digit_count * int{sizeof(unsigned)};
+  const int pass_room = device.shared_bytes / launch_pass.tuning.min_blocks - cursor_bytes - 6 * 1024;
+  const int most_pass_rows = clamped(pass_room / row_bytes, 1, launch_pass.tuning.items);
+  // As many rows as make whole waves of tiles.
+  const index wave = launch_pass.resident_blocks(INT_MAX) * launch_pass.tuning.threads;
+  const auto pass_rows = static_cast<int>(divide_up(n, wave * divide_up(n, wave * most_pass_rows)));
+  const index tiles = divide_up(n, launch_pass.tuning.threads * pass_rows),
+              pass_blocks = launch_pass.resident_blocks(tiles);
+
+  // One allocation: the plan, the look-back's status, where the last phase keeps its stretches, and the spare records.
+  const index status_words = larger(tiles, divide_up(stretches + 1, digit_count)) * digit_count;
+  const index spare_at = index{sizeof(radix_plan)} + status_words * index{sizeof(status_word)};
+  const auto memory = detail::make_scratch<char>(context, spare_at + Buffers::spare_bytes(n));
+  auto* const plan = reinterpret_cast<radix_plan*>(memory.data());
+  auto* const status = reinterpret_cast<status_word*>(plan + 1);
+  buffers.place_spare(memory.data() + spare_at, n);
+
+  const int samples = smaller(launch_sorter.tuning.threads * rows, samples_for(n, Order::width));
+  launch_sorter(1, radix_plan_kernel<Buffers, Order, Length>{buffers, order, length, plan, rows, samples},
+                sorter_bytes);
+  const int count_bytes =
+      smaller<int>(passes * digit_count * warp_size * sizeof(unsigned), device.shared_bytes - 6 * 1024);
+  launch_count(launch_count.resident_blocks(divide_up(n, launch_count.tuning.tile())),
+               radix_count_kernel<decltype(buffers.own.keys), Order, Length>{
+                   buffers.own.keys, order, length, plan, status, status_words, count_bytes / int{sizeof(unsigned)},
+                   Buffers::template ties_are_identical<Order>},
+               count_bytes, kernel_start::early);
+  launch_pass(pass_blocks,
+              radix_pass_kernel<Buffers, Order, Length>{buffers, order, length, plan, status, pass_rows,
+                                                        launch_pass.prefetch_bytes()},
+              pass_rows * row_bytes, kernel_start::early);
+  Finish finish{
+      buffers, order, length, plan, reinterpret_cast<index*>(status), stretches, rows, finish_task::find_stretches};
+  if (samples > 0)
+    launch_sorter(divide_up(stretches + 1, launch_sorter.tuning.threads / warp_size), finish, 0, kernel_start::early);
+  finish.task = finish_task::sort_stretches;
+  launch_sorter(stretches, finish, sorter_bytes, kernel_start::early);
 }
 
 template <class Values>
-concept moves_with_keys = std::is_same_v<Values, no_values> || sizeof(value_t<Values>) <= 16;
+concept moves_with_keys = std::is_same_v<Values, no_values> || sizeof(value_t<Values>) <= 24;
 
-}  // namespace impel::detail::gpu::inline IMPEL_BUILD
+template <sort_order Order, class Key>
+struct bits_of_projection {
+  template <class Projection>
+  IMPEL_HOST_DEVICE auto operator()(const Projection& projection, Key key) const {
+    return detail::radix_bits<Order>(projection(key));
+  }
+};
+
+/// Large keys and values stay where they are until their order is known.
+template <sort_order Order, class Context, class Keys, class Values, class Length, class Projection>
+void sort(const Context& context, Keys keys, Values values, Length length, Projection projection) {
+  using KeyOrder = radix_order<value_t<Keys>, Order, Projection>;
+  if (bound_of(length) <= 1) return;
+  if constexpr (sizeof(value_t<Keys>) > 32) {
+    static_assert(std::is_same_v<Values, no_values>);
+    const auto bits = detail::make_scratch<radix_bits_t<typename KeyOrder::Projected>>(context, bound_of(length));
+    gpu::copy(context, detail::mapped(detail::bind_front(bits_of_projection<Order, value_t<Keys>>{}, projection), keys),
+              length, bits.data());
+    radix::sort<sort_order::ascending>(context, bits.data(), keys, length, detail::as_callable(identity<>{}));
+  } else if constexpr (!moves_with_keys<Values>) {
+    gpu::reorder(context, values, length,
+                 [&](auto* positions) { radix::sort<Order>(context, keys, positions, length, projection); });
+  } else {
+    const record_buffers<Keys, Values> buffers{{keys, values}, {}};
+    if (!radix::sort_in_buckets(context, buffers, KeyOrder{projection}, length))
+      radix::sort_in_passes(context, buffers, KeyOrder{projection}, length);
+  }
+}
+
+}  // namespace impel::detail::gpu::radix::inline IMPEL_BUILD
 
 template <>
 struct impel::steps::radix_sort_step<impel::cuda::backend> {
   template <class Context, class Keys, class Values, class Length, class Order>
-  static void run(const Context& context, Keys keys, Values values, Length length, Order order) {
-    using Digits = gpu::radix_digits<value_t<Keys>, Order::value>;
-    using Bits = typename Digits::Bits;
-    if (bound_of(length) <= 1) return;
-    if constexpr (gpu::moves_with_keys<Values>) {
-      gpu::with_contiguous(context, keys, length, [&](auto* plain_keys) {
-        gpu::with_contiguous(context, values, length, [&]<class Value>(Value* plain_values) {
-          gpu::radix_sort<gpu::radix_pass_selector<Bits, Value>, Digits>(context, reinterpret_cast<Bits*>(plain_keys),
-                                                                         plain_values, length);
-        });
-      });
-    } else {
-      gpu::reorder(context, values, length, [&](auto* positions) { run(context, keys, positions, length, order); });
-    }
+  static void run(const Context& context, Keys keys, Values values, Length length, Order /*order*/) {
+    gpu::radix::sort<Order::value>(context, keys, values, length, detail::as_callable(identity<>{}));
+  }
+};
+
+template <>
+struct impel::steps::projected_sort_step<impel::cuda::backend> {
+  template <class Context, class Keys, class Values, class Length, class Projection, class Order>
+  static void run(const Context& context, Keys keys, Values values, Length length, Projection projection,
+                  Order /*order*/) {
+    gpu::radix::sort<Order::value>(context, keys, values, length, projection);
   }
 };

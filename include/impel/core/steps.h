@@ -125,6 +125,11 @@ struct reduce_by_key_step;
 template <class Backend>
 struct radix_sort_step;
 
+/// `run(context, keys, values, n, projection, order)` is `radix_sort_step` by the `radix_bits` of `projection(key)`,
+/// which may be any `wide_radix_key`. The projection may be given a copy of a key.
+template <class Backend>
+struct projected_sort_step;
+
 /// `run(context, a, a_length, b, b_length, out, less, rule, sink)` merges the items that a `set_rule` keeps, and gives
 /// `sink` their number.
 template <class Backend>

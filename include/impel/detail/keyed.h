@@ -33,5 +33,13 @@ IMPEL_HOST_DEVICE auto by_item(It items, Less less) {
   return detail::bind_front(compare_items_at{}, detail::as_callable(less), items);
 }
 
+/// The body of a predicate or comparator of projections, which a sort can recognize.
+struct test_projections {
+  template <class Test, class Projection, class... Items>
+  IMPEL_HOST_DEVICE bool operator()(const Test& test, const Projection& projection, Items&&... items) const {
+    return static_cast<bool>(test(projection(static_cast<Items&&>(items))...));
+  }
+};
+
 }  // namespace impel::detail
 IMPEL_SHARED_CODE_END

@@ -2,19 +2,13 @@
 #pragma once
 
 #include <impel/detail/algorithm.h>
+#include <impel/detail/keyed.h>
 
 IMPEL_SHARED_CODE_BEGIN
 namespace impel::detail {
 
 template <class Projection>
 concept is_identity = is_operator<Projection, identity, void>;
-
-struct test_projections {
-  template <class Test, class Projection, class... Items>
-  IMPEL_HOST_DEVICE bool operator()(const Test& test, const Projection& projection, Items&&... items) const {
-    return static_cast<bool>(test(projection(static_cast<Items&&>(items))...));
-  }
-};
 
 /// A predicate or comparator of items that applies `test` to their projections.
 template <class Test, class Projection>

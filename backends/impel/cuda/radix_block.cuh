@@ -1,0 +1,328 @@
+// Sorts a tile of records in shared memory, in a time that hardly depends on the width of their keys.
+//
+// Records are counted into about as many bins as there are records, by where each key lies between the least and the
+// greatest. Crowded bins are split again, all at once, by the highest bits in which their own records differ. Then a
+// record finds its rank among the few others in its bin. A record's first position counts as the low end of its key,
+// which makes the sort stable and splits bins of equal keys too.
+#pragma once
+
+#include <impel/cuda/radix_records.cuh>
+
+namespace impel::detail::gpu::radix::inline IMPEL_BUILD {
+
+/// A thread holds its records in registers while they change places.
+template <int Words>
+struct radix_block_selector {
+  IMPEL_HOST_DEVICE constexpr tile_tuning operator()(architecture built_for) const {
+    return {.threads = built_for >= 80 && Words <= 6 ? 1024 : 512,
+            .items = Words == 1 ? 16 : clamped(40 / (Words + 1), 2, 12)};
+  }
+};
+
+/// A thread scans an odd number of vectors of bins, so that neighbours start in different banks.
+IMPEL_HOST_DEVICE constexpr int bin_vectors_for(int rows) { return (rows + 3) / 4 | 1; }
+
+/// The dynamic shared memory that a `block_sorter` of `threads * rows` records needs.
+constexpr int block_sorter_bytes(int threads, int rows, int record_bytes) {
+  return threads * (rows * (record_bytes + 4) + bin_vectors_for(rows) * vector_bytes) + vector_bytes;
+}
+
+__device__ inline unsigned warp_sum(unsigned word) {
+#if __CUDA_ARCH__ >= 800
+  return __reduce_add_sync(all_lanes, word);
+#else
+  for (int distance = 1; distance < warp_size; distance *= 2) word += __shfl_xor_sync(all_lanes, word, distance);
+  return word;
+#endif
+}
+
+template <class Bits>
+__device__ Bits warp_max(Bits bits) {
+  if constexpr (sizeof(Bits) > 4) {
+    using Half = unsigned_of_size<sizeof(Bits) / 2>;
+    const auto high = static_cast<Half>(bits >> 8 * sizeof(Half)), highest = radix::warp_max(high);
+    return Bits{highest} << 8 * sizeof(Half) | radix::warp_max(high == highest ? static_cast<Half>(bits) : Half{0});
+  } else {
+#if __CUDA_ARCH__ >= 800
+    return __reduce_max_sync(all_lanes, bits);
+#else
+    for (int distance = 1; distance < warp_size; distance *= 2)
+      bits = larger(bits, __shfl_xor_sync(all_lanes, bits, distance));
+    return bits;
+#endif
+  }
+}
+
+enum class ties { in_order, any_order };
+
+/// All threads of the block must call each function, and have the same arguments for it.
+template <class Buffers, class Order, int Threads, int MaxRows>
+class block_sorter {
+ public:
+  using Record = typename Buffers::Record;
+  using Bits = typename Order::Bits;
+
+  __device__ block_sorter(Order order, int rows) : order_(order), capacity_(rows * Threads) {
+    extern __shared__ uint4 dynamic_shared[];
+    records_at_ = static_cast<unsigned>(__cvta_generic_to_shared(dynamic_shared));
+    tags_at_ = records_at_ + capacity_ * sizeof(Record);
+    bins_at_ = tags_at_ + capacity_ * sizeof(tag) + vector_bytes;
+    // Or the compiler would work these out again in every loop.
+    asm volatile("" : "+r"(records_at_), "+r"(tags_at_), "+r"(bins_at_));
+  }
+
+  __device__ int capacity() const { return capacity_; }
+  __device__ Bits key_at(int slot) const { return order_(records()[slot]); }
+
+  /// Puts `load(i)` in slot `i`, for each `i` below `count`. A barrier must have come since the last use of the slots.
+  template <class Load>
+  __device__ void stage(int count, Load load) const {
+    constexpr int batch = Record::words <= 4 ? 4 : 1;  // Its loads are in flight together.
+#pragma unroll 1
+    for (int first = thread(); first < count; first += batch * Threads) {
+      Record loaded[batch] = {};
+#pragma unroll
+      for (int i = 0; i < batch; ++i) {
+        if (first + i * Threads < count) loaded[i] = load(first + i * Threads);
+      }
+#pragma unroll
+      for (int i = 0; i < batch; ++i) {
+        if (first + i * Threads < count) records()[first + i * Threads] = loaded[i];
+      }
+    }
+    __syncthreads();
+  }
+
+  /// Stages the keys of a sample of the first `n` records.
+  __device__ void stage_sample(const Buffers& buffers, int samples, index n) const {
+    stage(samples, [&](int i) {
+      Record item{};
+      item.template write<typename Buffers::Key>(0, buffers.own.keys[sample_position(i, samples, n)]);
+      return item;
+    });
+  }
+
+  /// Calls `emit(rank, record, slot)` for each of the first `count` staged records. Neighbouring threads have
+  /// neighbouring ranks, more or less. Ends with a barrier.
+  template <ties Ties = Buffers::template ties_are_identical<Order> ? ties::any_order : ties::in_order, class Emit>
+  __device__ void sort(int count, Emit emit) const {
+    const bool binned = fill_bins(count);
+#pragma unroll 1
+    for (int slot = thread(); slot < count; slot += Threads) {
+      const Record item = records()[slot];
+      emit(binned ? rank_of<Ties>(slot, order_(item), count) : slot, item, slot);
+    }
+    __syncthreads();
+  }
+
+  /// Where the record that `sort` found in `slot` was staged.
+  __device__ int origin_of(int slot) const { return tags()[slot].origin; }
+
+  /// `emit` may note each rank, so that after `sort` and `index_ranks` the records can be searched through `slot_of`.
+  __device__ void note_rank(int slot, int rank) const { tags()[slot].bin = static_cast<std::uint16_t>(rank); }
+  __device__ void index_ranks(int count) const {
+#pragma unroll 1
+    for (int slot = thread(); slot < count; slot += Threads) bin_ends()[tags()[slot].bin] = slot;
+    __syncthreads();
+  }
+  __device__ int slot_of(int rank) const { return bin_ends()[rank]; }
+
+ private:
+  static constexpr int warps = Threads / warp_size;
+  static constexpr int crowd = 32;  ///< A bin of this many can be split again.
+
+  struct alignas(4) tag {
+    std::uint16_t origin, bin;
+  };
+
+  __device__ static int thread() { return static_cast<int>(threadIdx.x); }
+  __device__ Record* records() const { return static_cast<Record*>(__cvta_shared_to_generic(records_at_)); }
+  __device__ tag* tags() const { return static_cast<tag*>(__cvta_shared_to_generic(tags_at_)); }
+  __device__ unsigned* tag_words() const { return reinterpret_cast<unsigned*>(tags()); }
+  /// The word before the first is zero.
+  __device__ int* bin_ends() const { return static_cast<int*>(__cvta_shared_to_generic(bins_at_)); }
+  __device__ int4* my_bins(int vectors) const { return reinterpret_cast<int4*>(bin_ends()) + thread() * vectors; }
+
+  /// The low `width` bits of `key` and then the low `origin_width` of `origin`, as a fraction of 2^32.
+  __device__ static unsigned fraction(Bits key, int width, unsigned origin, int origin_width) {
+    constexpr int all = 8 * sizeof(Bits);
+    const auto high = width > 0 ? static_cast<unsigned>(key << (all - width) >> (all - 32)) : 0;
+    return high | __funnelshift_rc(origin << (32 - origin_width), 0, width);
+  }
+
+  template <ties Ties>
+  __device__ int rank_of(int slot, Bits key, int count) const {
+    const auto tie_break = [&](int of) -> unsigned { return Ties == ties::in_order ? origin_of(of) : of; };
+    const int bin = tags()[slot].bin, end = bin_ends()[bin];
+    const unsigned tie = tie_break(slot);
+    const auto precedes = [&](int other) -> int {
+      if constexpr (sizeof(Bits) < 16) {
+        using Wide = unsigned_of_size<2 * sizeof(Bits)>;
+        return (Wide{key_at(other)} << 8 * sizeof(Bits) | tie_break(other)) < (Wide{key} << 8 * sizeof(Bits) | tie);
+      } else {
+        return key_at(other) < key || (key_at(other) == key && tie_break(other) < tie);
+      }
+    };
+    int rank = bin_ends()[bin - 1], other = rank;
+    // Records of later bins come later, so it does no harm to compare with them too.
+#pragma unroll 1
+    for (const int stop = smaller(end, count - 3); other < stop; other += 4)
+      rank += precedes(other) + precedes(other + 1) + precedes(other + 2) + precedes(other + 3);
+#pragma unroll 1
+    for (; other < end; ++other) rank += precedes(other);
+    return rank;
+  }
+
+  /// Moves the records into bins that are not crowded, unless they are in order.
+  __device__ bool fill_bins(int count) const {
+    const int vectors = bin_vectors_for((count + Threads - 1) / Threads);
+    Bits least = 0, range = 0;
+    clear_bins(vectors);
+    if (!survey(count, least, range)) {
+#pragma unroll 1
+      for (int slot = thread(); slot < count; slot += Threads) tag_words()[slot] = slot;
+      return false;
+    }
+
+    const int width = radix::bit_width(range), origin_width = radix::bit_width<unsigned>(count - 1);
+    const unsigned scale = (4U * vectors * Threads << 16) / ((fraction(range, width, ~0U, 32) >> 16) + 1);
+#pragma unroll 2
+    for (int slot = thread(); slot < count; slot += Threads) {
+      const unsigned bin = __umulhi(fraction(key_at(slot) - least, width, slot, origin_width), scale);
+      tag_words()[slot] = bin << 16 | slot;
+      atomicAdd(bin_ends() + bin, 1);
+    }
+    while (true) {
+      const bool crowded = scan_bins(vectors, count);
+      move_to_bins(count);
+      if (!crowded) return true;
+      split_crowds(count, origin_width);
+      clear_bins(vectors);
+      __syncthreads();
+#pragma unroll 1
+      for (int slot = thread(); slot < count; slot += Threads) atomicAdd(bin_ends() + tags()[slot].bin, 1);
+    }
+  }
+
+  /// Also moves each bin's start to its end.
+  __device__ void move_to_bins(int count) const {
+    int left = count - thread();
+    asm volatile("" : "+r"(left));  // Or a test for each row would be kept in a register all through the caller's loop.
+    Record item[MaxRows] = {};
+    unsigned tag_word[MaxRows] = {};
+#pragma unroll
+    for (int row = 0; row < MaxRows; ++row) {
+      if (row == 2 && count <= 2 * Threads) break;
+      if (row * Threads < left)
+        item[row] = (records() + thread())[row * Threads], tag_word[row] = (tag_words() + thread())[row * Threads];
+    }
+    __syncthreads();
+#pragma unroll
+    for (int row = 0; row < MaxRows; ++row) {
+      if (row * Threads >= left) break;
+      const int to = atomicAdd(bin_ends() + (tag_word[row] >> 16), 1);
+      records()[to] = item[row];
+      tag_words()[to] = tag_word[row];
+    }
+    __syncthreads();
+  }
+
+  __device__ void clear_bins(int vectors) const {
+    if (thread() == 0) bin_ends()[-1] = 0;
+#pragma unroll 1
+    for (int i = 0; i < vectors; ++i) my_bins(vectors)[i] = {};
+  }
+
+  /// Finds the range of the keys, unless they are in order.
+  __device__ bool survey(int count, Bits& least, Bits& range) const {
+    __shared__ Bits of_warp[2][warps];
+    Bits low = ~Bits{0}, high = 0;
+    int falls = 0;
+#pragma unroll 2
+    for (int slot = thread(); slot < count; slot += Threads) {
+      const Bits key = key_at(slot);
+      low = smaller(low, key);
+      high = larger(high, key);
+      if (falls == 0 && slot > 0) falls = key < key_at(slot - 1);
+    }
+    low = radix::warp_max(~low);
+    high = radix::warp_max(high);
+    if (lane_id() == 0) of_warp[0][warp_id()] = low, of_warp[1][warp_id()] = high;
+    if (__syncthreads_or(falls) == 0) return false;
+    least = ~radix::warp_max(of_warp[0][lane_id() % warps]);
+    range = radix::warp_max(of_warp[1][lane_id() % warps]) - least;
+    return true;
+  }
+
+  /// Turns each bin's count into its start, and tells whether ranking would take longer than to split the crowds.
+  __device__ bool scan_bins(int vectors, int count) const {
+    __shared__ uint2 of_warp[warps];
+    int4* const mine = my_bins(vectors);
+    int sum = 0, all_counts = 0, comparisons = 0;
+    __syncthreads();
+#pragma unroll 1
+    for (int i = 0; i < vectors; ++i) {
+      const int4 counts = mine[i];
+      sum += counts.x + counts.y + counts.z + counts.w;
+      all_counts |= counts.x | counts.y | counts.z | counts.w;
+      comparisons += counts.x * counts.x + counts.y * counts.y + counts.z * counts.z + counts.w * counts.w;
+    }
+    add op;
+    int start = gpu::warp_inclusive_scan(sum, op);
+    const unsigned of_crowds = warp_sum(all_counts >= crowd ? comparisons : 0);
+    if (lane_id() == warp_size - 1) of_warp[warp_id()] = {static_cast<unsigned>(start), of_crowds};
+    __syncthreads();
+    const uint2 totals = lane_id() < warps ? of_warp[lane_id()] : uint2{};
+    start += static_cast<int>(warp_sum(lane_id() < warp_id() ? totals.x : 0)) - sum;
+    const bool crowded = static_cast<int>(warp_sum(totals.y)) > 16 * count;
+#pragma unroll 1
+    for (int i = 0; i < vectors; ++i) {
+      const int4 counts = mine[i];
+      mine[i] = {start, start + counts.x, start + counts.x + counts.y, start + counts.x + counts.y + counts.z};
+      start += counts.x + counts.y + counts.z + counts.w;
+    }
+    return crowded;
+  }
+
+  /// Tags the records with new bins, numbered like the slots. A crowd gets the largest power of two that fits
+  /// in its slots, so that a round takes five or more of the bits in which its records differ.
+  __device__ void split_crowds(int count, int origin_width) const {
+    constexpr int key_offset = 16;
+    __shared__ unsigned widths[Threads * MaxRows / crowd];  // No two crowds start within `crowd` slots.
+    for (int i = thread(); i * crowd < count; i += Threads) widths[i] = 0;
+    __syncthreads();
+#pragma unroll 1
+    for (int row_start = thread() - lane_id(); row_start < count; row_start += Threads) {
+      const int slot = smaller(row_start + lane_id(), count - 1), bin = tags()[slot].bin, start = bin_ends()[bin - 1];
+      const bool crowded = bin_ends()[bin] - start >= crowd;
+      if (!__any_sync(all_lanes, crowded)) continue;
+      const Bits differing = key_at(slot) ^ key_at(start);
+      const unsigned width = differing != 0 ? key_offset + radix::bit_width(differing)
+                                            : radix::bit_width<unsigned>(origin_of(slot) ^ origin_of(start));
+      // A warp meets two crowds at most, one at each of its ends.
+      const bool at_front = start <= row_start;
+      const unsigned front = warp_max(at_front ? width : 0), back = warp_max(crowded && !at_front ? width : 0);
+      if (crowded && (slot == row_start || slot == start)) atomicMax(&widths[start / crowd], at_front ? front : back);
+    }
+    __syncthreads();
+#pragma unroll 1
+    for (int slot = thread(); slot < count; slot += Threads) {
+      const int bin = tags()[slot].bin, start = bin_ends()[bin - 1], size = bin_ends()[bin] - start;
+      unsigned within = 0;
+      if (size >= crowd) {
+        const auto width = static_cast<int>(widths[start / crowd]);
+        within = fraction(key_at(slot), larger(width - key_offset, 0), origin_of(slot),
+                          width > key_offset ? origin_width : width);
+      }
+      tags()[slot].bin =
+          static_cast<std::uint16_t>(start + (within >> (33 - radix::bit_width<unsigned>(size | crowd))));
+    }
+    __syncthreads();
+  }
+
+  Order order_;
+  int capacity_;
+  unsigned records_at_, tags_at_, bins_at_;
+};
+
+}  // namespace impel::detail::gpu::radix::inline IMPEL_BUILD
