@@ -133,11 +133,11 @@ __device__ void store_sources(const sorted_pair<A*, B*, int>& tile, const tile_s
   for (int i = static_cast<int>(threadIdx.x); i < count; i += Threads) {
     const int source = sources[i];
     if constexpr (std::is_same_v<A, B>) {
-      out[i] = *(source < tile.a_length ? tile.a + source : tile.b + (source - tile.a_length));
+      detail::assign_on_device(out[i], *(source < tile.a_length ? tile.a + source : tile.b + (source - tile.a_length)));
     } else if (source < tile.a_length) {
-      out[i] = tile.a[source];
+      detail::assign_on_device(out[i], tile.a[source]);
     } else {
-      out[i] = tile.b[source - tile.a_length];
+      detail::assign_on_device(out[i], tile.b[source - tile.a_length]);
     }
   }
 }

@@ -130,7 +130,7 @@ struct reduce_by_key_kernel {
       }
       if (lane_id() == 0 && queue.is_last()) {
         const run_state<T> all = join(earlier, of_tile);
-        values_out[all.starts - 1] = all.open_fold.item();
+        detail::assign_on_device(values_out[all.starts - 1], all.open_fold.item());
         sink(all.starts);
       }
     }
@@ -139,11 +139,13 @@ struct reduce_by_key_kernel {
     for (int i = thread; i < runs_in_tile; i += Tuning.threads) {
       const index position = before_tile.value.starts + i;
       const int at = start_of_run[i];
-      keys_out[position] = staged_keys[at];
+      detail::assign_on_device(keys_out[position], staged_keys[at]);
       if (position == 0) continue;
       // The run that ends first began in an earlier tile.
       const T carried = before_tile.value.open_fold.item();
-      values_out[position - 1] = i > 0 ? staged[at] : at == 0 ? carried : gpu::combine(op, carried, staged[at]);
+      detail::assign_on_device(values_out[position - 1], i > 0     ? staged[at]
+                                                         : at == 0 ? carried
+                                                                   : gpu::combine(op, carried, staged[at]));
     }
   }
 };

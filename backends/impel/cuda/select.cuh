@@ -175,7 +175,8 @@ struct select_kernel {
       gpu::store_tile<warp_size>(items.flagged_items(), flagged, out + before);
       if constexpr (others == unflagged::kept) {
         const Rest my_rest = rest + (first - before);
-        for (int i = lane_id(); i < count - flagged; i += warp_size) my_rest[i] = items.other_item(i);
+        for (int i = lane_id(); i < count - flagged; i += warp_size)
+          detail::assign_on_device(my_rest[i], items.other_item(i));
       }
     }
   }

@@ -136,7 +136,7 @@ __device__ void store_tile(T* items, int count, It to) {
     span.copy_edges(target, source, thread);
   } else {
 #pragma unroll 2
-    for (int i = thread; i < count; i += Threads) to[i] = items[i];
+    for (int i = thread; i < count; i += Threads) detail::assign_on_device(to[i], items[i]);
   }
 }
 

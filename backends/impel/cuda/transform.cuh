@@ -50,7 +50,8 @@ struct transform_kernel {
     }
     if (count > Tuning.threads) gpu::prefetch_lines(from, count);
 #pragma unroll 1
-    for (int i = static_cast<int>(threadIdx.x); i < count; i += Tuning.threads) to[i] = from[i];
+    for (int i = static_cast<int>(threadIdx.x); i < count; i += Tuning.threads)
+      detail::assign_on_device(to[i], from[i]);
   }
 
   /// Only a plain copy or conversion may go through a buffer: an assignment operator could read its target.

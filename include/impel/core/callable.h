@@ -135,6 +135,31 @@ __device__ void require_element_operators(const A& a, const B& b) {
   }
 }
 
+/// So are they, and the proxies of zips, about their elements' assignments.
+template <class Target>
+__device__ void require_device_assignment(Target&& target) {
+  using T = std::remove_reference_t<Target>;
+  if constexpr (requires {
+                  vocabulary::tuple_size<T>::value;
+                  get<0>(target);
+                }) {
+    [&]<std::size_t... Positions>(std::index_sequence<Positions...> /*all*/) {
+      (detail::require_device_assignment(get<Positions>(target)), ...);
+    }(std::make_index_sequence<vocabulary::tuple_size<T>::value>{});
+  }
+  if constexpr (std::is_class_v<T> && std::is_copy_assignable_v<T>) {
+    if (false) target = static_cast<const T&>(target);
+  }
+}
+
+/// `target = value`, as kernels write to a user's output.
+template <class Target, class Value>
+__device__ void assign_on_device(Target&& target, Value&& value) {
+  if constexpr (requires { vocabulary::tuple_size<std::remove_reference_t<Target>>::value; })
+    detail::require_device_assignment(target);
+  static_cast<Target&&>(target) = static_cast<Value&&>(value);
+}
+
 /// Calls from `__device__`-only code, where a host-only functor is an error. From `__host__ __device__` code it would
 /// compile, and the kernel would lose its stores.
 template <class F>
