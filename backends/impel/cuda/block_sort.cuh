@@ -15,26 +15,20 @@ class thread_share {
   __device__ int count() const { return count_; }
 
   __device__ void load(cell<T>* items) {
-    for_each<0, 1>([&](int i) { mine_[i].set(items[i].value); });
+    for_each([&](int i) { mine_[i].set(items[i].value); });
   }
 
   __device__ void store(cell<T>* items) const {
-    for_each<0, 1>([&](int i) { items[i].set(mine_[i].value); });
+    for_each([&](int i) { items[i].set(mine_[i].value); });
   }
 
   /// Odd-even transposition, which is stable, and has few enough calls to the comparator for all to be inlined.
   template <class Less>
   __device__ void sort(Less& less) {
-    const auto order = [&](int i) {
-      T earlier = mine_[i - 1].value, later = mine_[i].value;
-      const bool swaps = less(later, earlier);
-      if (swaps) mine_[i - 1].set(later);
-      if (swaps) mine_[i].set(earlier);
-    };
 #pragma unroll 1
     for (int round = 0; round < count_; round += 2) {
-      for_each<1, 2>(order);
-      for_each<2, 2>(order);
+      order_pairs<1>(less);
+      order_pairs<0>(less);
     }
   }
 
@@ -46,7 +40,7 @@ class thread_share {
     cell<T> next_a, next_b;
     next_a.copy_from(gpu::cell_at_byte(items, a));
     next_b.copy_from(gpu::cell_at_byte(items, smaller(b, end - step)));
-    for_each<0, 1>([&](int i) {
+    for_each([&](int i) {
       const bool b_is_less = less(next_b.value, next_a.value), take_b = (a >= middle) | ((b < end) & b_is_less);
       mine_[i].set(next_a.value);
       if (take_b) mine_[i].set(next_b.value);
@@ -59,18 +53,31 @@ class thread_share {
   }
 
  private:
-  template <int First, int Step, class Visit>
+  template <class Visit>
   __device__ void for_each(Visit visit) const {
 #pragma unroll
+    for (int i = 0; i < Most; ++i) {
+      if (i % 4 == 3 && i >= count_) break;
+      visit(i);
+    }
+  }
+
+  /// Orders each item at an odd or an even place with the one before it.
+  template <int Parity, class Less>
+  __device__ void order_pairs(Less& less) {
+#pragma unroll
     for (int group = -1; group < Most; group += 4) {
+      // If nvcc could tell that one test implies the next, it would leave early, and copy all items at each exit.
       int count = count_;
-      asm volatile(
-          ""
-          : "+r"(count));  // If it could tell that one test implies the next, nvcc would copy all items at each.
+      asm volatile("" : "+r"(count));
       if (group > 0 && group >= count) continue;
 #pragma unroll
-      for (int i = group; i < group + 4; ++i) {
-        if (i >= First && i < Most && (i - First) % Step == 0) visit(i);
+      for (int i = group + 1 - Parity; i < group + 4; i += 2) {
+        if (i < 1 || i >= Most) continue;
+        T earlier = mine_[i - 1].value, later = mine_[i].value;
+        const bool swaps = less(later, earlier);
+        if (swaps) mine_[i - 1].set(later);
+        if (swaps) mine_[i].set(earlier);
       }
     }
   }
