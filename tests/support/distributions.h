@@ -29,7 +29,7 @@ enum class distribution {
   log_normal,   ///< Likewise.
   morton,       ///< Morton codes of points in 64 clusters of many sizes.
   graph_edges,  ///< The source and target of an edge in a power-law graph, in the two halves of the key.
-  word_hashes   ///< Hashes of the words of a text, from a vocabulary of a million.
+  word_hashes   ///< The words of a text, from a vocabulary of a million, as the word frequency example packs them.
 };
 
 inline constexpr int distribution_count = static_cast<int>(distribution::word_hashes) + 1;
@@ -78,7 +78,7 @@ struct key_source {
       case distribution::log_normal: return ordered_bits(i, width);
       case distribution::morton: return morton_code(i, width);
       case distribution::graph_edges: return edge(i, width);
-      case distribution::word_hashes: return noise(zipf_rank(random, 1'000'000), 1) & all;
+      case distribution::word_hashes: return word(zipf_rank(random, 1'000'000)) >> (64 - width);
     }
     return 0;
   }
@@ -124,6 +124,17 @@ struct key_source {
       for (int digit = 0; digit < digits; ++digit) code |= (cell >> digit & 1) << (3 * digit) << axis;
     }
     return code;
+  }
+
+  /// A short word is its letters, from the highest byte down. A long one is four letters and a hash. Rare words are
+  /// longer.
+  TEST_HOST_DEVICE u64 word(u64 rank) const {
+    u64 length = 1 + noise(rank, 1) % 4;
+    for (u64 rest = rank / 8; rest > 0; rest /= 8) ++length;
+    u64 key = length > 7 ? noise(rank, 2) >> 32 | 1 : 0, spelling = noise(rank, 3);
+    for (u64 at = 0; at < (length > 7 ? 4 : length); ++at, spelling /= 26)
+      key |= ('a' + spelling % 26) << (56 - 8 * at);
+    return key;
   }
 
   /// R-MAT with the Graph 500 weights, and 16 edges a vertex.
