@@ -1,20 +1,10 @@
 // Copies items from the positions that a map lists.
 #pragma once
 
+#include <impel/core/indirect.h>
 #include <impel/detail/visit.h>
 
 IMPEL_SHARED_CODE_BEGIN
-namespace impel::detail {
-
-struct gather_item {
-  template <class In, class Position>
-  IMPEL_HOST_DEVICE reference_t<In> operator()(In in, const Position& position) const {
-    return *detail::advanced(in, static_cast<index>(position));
-  }
-};
-
-}  // namespace impel::detail
-
 namespace impel::inline IMPEL_BUILD {
 
 /// Does `out[i] = in[map_first[i]]`, and returns the end of the output, which must overlap no input.

@@ -10,6 +10,13 @@ namespace impel::detail {
 struct swap_pair {
   template <class A, class B>
   IMPEL_HOST_DEVICE void operator()(A&& a, B&& b) const {
+#ifdef __CUDA_ARCH__
+    // The test makes both loads end before either store. A store to an address whose load is pending stalls the GPU.
+    if constexpr (std::is_same_v<A, B> && std::is_lvalue_reference_v<A> &&
+                  std::is_integral_v<std::remove_reference_t<A>>) {
+      if (a == b) return;
+    }
+#endif
     detail::swap_items(static_cast<A&&>(a), static_cast<B&&>(b));
   }
   template <class Item>

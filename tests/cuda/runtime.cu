@@ -21,6 +21,10 @@ struct is_odd {
   __host__ __device__ bool operator()(int x) const { return x % 2 == 1; }
 };
 
+struct by_low_byte {
+  __host__ __device__ bool operator()(int a, int b) const { return a % 256 < b % 256; }
+};
+
 class stream {
  public:
   stream() { cudaStreamCreateWithFlags(&handle_, cudaStreamNonBlocking); }
@@ -44,6 +48,7 @@ struct tally {
     const auto queue = impel::cuda::par_nosync.on(in);
     impel::copy_if(queue.into(lengths.data()), keys.begin(), keys.end(), odd.begin(), is_odd{});
     const auto odd_end = impel::deferred_end(odd.begin(), lengths.data(), std::ssize(keys));
+    impel::sort(queue, odd.begin(), odd_end, by_low_byte{});  // Only so that both engines take part.
     impel::sort(queue, odd.begin(), odd_end);
     impel::reduce_by_key(queue.into(lengths.data()), odd.begin(), odd_end, ones.begin(), distinct.begin(),
                          counts.begin());
@@ -77,7 +82,8 @@ int sum_of_three() {
 }  // namespace
 
 TEST_CASE("a chain of calls with lengths on the device replays as a graph on new data") {
-  tally job(longest());
+  const std::ptrdiff_t n = GENERATE(longest(), longest() * 30);
+  tally job(n);
   const stream queue;
   cudaGraph_t graph = nullptr;
   cudaGraphExec_t replay = nullptr;
@@ -87,7 +93,7 @@ TEST_CASE("a chain of calls with lengths on the device replays as a graph on new
   REQUIRE(cudaGraphInstantiate(&replay, graph) == cudaSuccess);
 
   for (const std::uint64_t distinct : {1'000'000, 1, 7}) {
-    const auto input = test::random_items<int>(longest(), distinct, distinct);
+    const auto input = test::random_items<int>(n, distinct, distinct);
     impel::copy(input.begin(), input.end(), job.keys.begin());
     REQUIRE(cudaGraphLaunch(replay, queue.get()) == cudaSuccess);
     REQUIRE(cudaStreamSynchronize(queue.get()) == cudaSuccess);

@@ -14,7 +14,7 @@ using status_word = unsigned long long;
 struct zeroed_counters {
   unsigned tickets;
   unsigned finished_blocks;
-  alignas(128) unsigned long long totals[2048];
+  alignas(128) status_word best_position;
 };
 
 /// What a kernel is given. A status word counts only if its upper half holds a tag made from this launch's `epoch`.

@@ -90,14 +90,15 @@ inline unsigned long long current_context_id() {
     if (!function) fail(cudaErrorInsufficientDriver, "starting CUDA");
     return reinterpret_cast<get_id_function>(function);
   }();
+  // A thread has no context until it uses CUDA, nor after a reset. Sanitizers report a failed query, so the first is
+  // safe.
+  thread_local bool had_context = false;
   unsigned long long id = 0;
-  if (get_id(nullptr, &id) == 0) return id;
-
-  // The thread has not used CUDA yet, or not since a reset.
-  int device = 0;
-  check(cudaGetDevice(&device), "starting CUDA");
-  check(cudaSetDevice(device), "starting CUDA");
+  if (had_context && get_id(nullptr, &id) == 0) return id;
+  const outside_capture allowed;
+  check(cudaFree(nullptr), "starting CUDA");
   if (get_id(nullptr, &id) != 0) fail(cudaErrorDeviceUninitialized, "starting CUDA");
+  had_context = true;
   return id;
 }
 

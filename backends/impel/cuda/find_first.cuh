@@ -27,7 +27,7 @@ struct find_first_kernel {
     constexpr int run = vector_items<Flags>, tile = Tuning.tile();
     const index n = count_of(length);
     // The best position so far is kept inverted, so that zero means none and the greatest is the first.
-    status_word* best = counters->totals;
+    status_word* best = &counters->best_position;
     // The first tile ends where vectors start.
     const int shortened = (run - gpu::items_before_vector(flags) % run) % run;
 

@@ -90,9 +90,10 @@ void sort_in_passes(const Context& context, Buffers buffers, Order order, Length
   const int cursor_bytes = launch_pass.tuning.threads / warp_size * digit_count * int{sizeof(unsigned)};
   const int pass_room = device.shared_bytes / launch_pass.tuning.min_blocks - cursor_bytes - 6 * 1024;
   const int most_pass_rows = clamped(pass_room / row_bytes, 1, launch_pass.tuning.items);
-  // As many rows as make whole waves of tiles.
+  // As many rows as make whole waves of tiles, but enough that the look-back's status stays small beside the records.
   const index wave = launch_pass.resident_blocks(INT_MAX) * launch_pass.tuning.threads;
-  const auto pass_rows = static_cast<int>(divide_up(n, wave * divide_up(n, wave * most_pass_rows)));
+  const auto even_rows = static_cast<int>(divide_up(n, wave * divide_up(n, wave * most_pass_rows)));
+  const int pass_rows = smaller(larger(even_rows, 14 * 1024 / row_bytes), most_pass_rows);
   const index tiles = divide_up(n, launch_pass.tuning.threads * pass_rows),
               pass_blocks = launch_pass.resident_blocks(tiles);
 
@@ -142,15 +143,20 @@ template <sort_order Order, class Context, class Keys, class Values, class Lengt
 void sort(const Context& context, Keys keys, Values values, Length length, Projection projection) {
   using KeyOrder = radix_order<value_t<Keys>, Order, Projection>;
   if (bound_of(length) <= 1) return;
-  if constexpr (sizeof(value_t<Keys>) > 32) {
+  using Bits = radix_bits_t<typename KeyOrder::Projected>;
+  if constexpr (sizeof(value_t<Keys>) > larger<std::size_t>(32, 2 * sizeof(Bits) + 8)) {
     static_assert(std::is_same_v<Values, no_values>);
-    const auto bits = detail::make_scratch<radix_bits_t<typename KeyOrder::Projected>>(context, bound_of(length));
-    gpu::copy(context, detail::mapped(detail::bind_front(bits_of_projection<Order, value_t<Keys>>{}, projection), keys),
-              length, bits.data());
-    radix::sort<sort_order::ascending>(context, bits.data(), keys, length, detail::as_callable(identity<>{}));
+    gpu::reorder(context, keys, length, [&](const auto& lending, auto* positions) {
+      const auto bits = detail::make_scratch<Bits>(lending, bound_of(length));
+      gpu::copy(context,
+                detail::mapped(detail::bind_front(bits_of_projection<Order, value_t<Keys>>{}, projection), keys),
+                length, bits.data());
+      radix::sort<sort_order::ascending>(lending, bits.data(), positions, length, detail::as_callable(identity<>{}));
+    });
   } else if constexpr (!moves_with_keys<Values>) {
-    gpu::reorder(context, values, length,
-                 [&](auto* positions) { radix::sort<Order>(context, keys, positions, length, projection); });
+    gpu::reorder(context, values, length, [&](const auto& lending, auto* positions) {
+      radix::sort<Order>(lending, keys, positions, length, projection);
+    });
   } else {
     const record_buffers<Keys, Values> buffers{{keys, values}, {}};
     if (!radix::sort_in_buckets(context, buffers, KeyOrder{projection}, length))

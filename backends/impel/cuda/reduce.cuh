@@ -137,7 +137,7 @@ void reduce(const Context& context, In in, Length length, T init, Op op, Sink si
   const index tiles = larger<index>(divide_up(n, launch.tuning.tile()), 1);
   const index max_blocks = index{launch.device.multiprocessors} * (any_order ? 2 * launch.tuning.min_blocks : 32);
   const index tiles_per_span = divide_up(tiles, (any_order ? 4 : 1) * max_blocks);
-  const index blocks = smaller(divide_up(tiles, tiles_per_span), max_blocks);
+  const index spans = divide_up(tiles, tiles_per_span), blocks = divide_up(spans, divide_up(spans, max_blocks));
   const control_lease control(context, launch.device, blocks * words_of<T>::count);
   launch(blocks, reduce_kernel<In, Length, T, Op, Sink>{in, length, init, op, sink,
                                                         tiles_per_span * warp_size * launch.tuning.items,

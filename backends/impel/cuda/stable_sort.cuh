@@ -6,20 +6,13 @@
 
 namespace impel::detail::gpu::inline IMPEL_BUILD {
 
-struct compare_at {
-  template <class Items, class Less>
-  IMPEL_HOST_DEVICE bool operator()(Items items, Less& less, index a, index b) const {
-    return less(items[a], items[b]);
-  }
-};
-
 template <class Context, class Items, class Length, class Less>
 void sort_by_comparing(const Context& context, Items items, Length length, Less less, index only_rank) {
   if constexpr (sizeof(value_t<Items>) <= 64) {
     gpu::sample_sort<sample_sort_tuning<value_t<Items>>>(context, items, length, less, only_rank);
   } else {
-    gpu::reorder(context, items, length, [&](auto* order) {
-      gpu::sort_by_comparing(context, order, length, detail::bind_front(compare_at{}, items, less), only_rank);
+    gpu::reorder(context, items, length, [&](const auto& lending, auto* order) {
+      gpu::sort_by_comparing(lending, order, length, detail::by_item(items, less), only_rank);
     });
   }
 }

@@ -18,7 +18,7 @@ struct transform_selector {
     if (plain_output<Out>) return {.threads = 256, .items = larger(vector_items<In, Out>, 4)};
     // Other items go one after another from a prefetched tile. A small one costs more to start than to do, and the
     // large ones of all running blocks push each other out of the cache.
-    return {.threads = 256, .items = pointed_bytes<In> <= 4 ? larger(vector_items<In>, 8) : 2};
+    return {.threads = 256, .items = pointed_bytes<In> + pointed_bytes<Out> < 16 ? larger(vector_items<In>, 4) : 2};
   }
 };
 

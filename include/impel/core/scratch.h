@@ -155,6 +155,8 @@ class scratch {
 #ifdef __CUDA_ARCH__
     block_.address = ::malloc(static_cast<std::size_t>(count) * sizeof(T) + alignment - 1);
     if (!block_.address) __trap();
+    // Or nvcc's device pass would warn that a user's allocator is never used.
+    if (false) detail::release<memory>(context.scratch, {}, detail::acquire<memory>(context.scratch, {}, 0, 0));
 #else
     if (count > (PTRDIFF_MAX - index{alignment}) / index{sizeof(T)}) throw std::bad_array_new_length();
     block_ = detail::acquire<memory>(context.scratch, context.options, static_cast<std::size_t>(count) * sizeof(T),

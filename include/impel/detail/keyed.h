@@ -2,6 +2,7 @@
 #pragma once
 
 #include <impel/core/bind_front.h>
+#include <impel/core/indirect.h>
 #include <impel/iterator/zip_iterator.h>
 
 IMPEL_SHARED_CODE_BEGIN
@@ -18,19 +19,6 @@ struct compare_keys {
 template <class Less>
 IMPEL_HOST_DEVICE auto by_key(Less less) {
   return detail::bind_front(compare_keys{}, detail::as_callable(less));
-}
-
-struct compare_items_at {
-  template <class Less, class It>
-  IMPEL_HOST_DEVICE bool operator()(const Less& less, const It& items, index a, index b) const {
-    return static_cast<bool>(less(items[a], items[b]));
-  }
-};
-
-/// The comparator for positions in `items` that `less` is for the items there.
-template <class It, class Less>
-IMPEL_HOST_DEVICE auto by_item(It items, Less less) {
-  return detail::bind_front(compare_items_at{}, detail::as_callable(less), items);
 }
 
 /// The body of a predicate or comparator of projections, which a sort can recognize.
