@@ -1,11 +1,13 @@
 // Inputs that send the host algorithms down paths of their own.
 #include <impel/copy.h>
 #include <impel/extrema.h>
+#include <impel/fill.h>
 #include <impel/iterator/zip_iterator.h>
 #include <impel/remove.h>
 #include <impel/sort.h>
 
 #include <algorithm>
+#include <cmath>
 #include <functional>
 #include <limits>
 #include <numeric>
@@ -82,4 +84,17 @@ IMPEL_TEST("tuples of integers sort in dictionary order") {
   int wrong = 0;
   for (int i = 0; i < n; ++i) wrong += std::pair(majors[i], minors[i]) != expected[i] ? 1 : 0;
   REQUIRE(wrong == 0);
+}
+
+IMPEL_TEST("filling with zero clears the range alone, and keeps the sign") {
+  for (const int n : {0, 5, 150'001}) {
+    for (const float zero : {0.0F, -0.0F}) {
+      CAPTURE(n, zero);
+      std::vector<float> items(n + 2, 1.0F);
+      impel::fill(test::policy<TestType>, items.begin() + 1, items.end() - 1, zero);
+      const auto is_same_zero = [zero](float item) { return item == 0 && std::signbit(item) == std::signbit(zero); };
+      REQUIRE(std::all_of(items.begin() + 1, items.end() - 1, is_same_zero));
+      REQUIRE(items.front() + items.back() == 2.0F);
+    }
+  }
 }

@@ -84,12 +84,12 @@ class chain {
     own.reached.notify_all();
   }
 
-  /// Spins for about as long as a tile takes to read. A thread that needs longer may have lost its core, so then
-  /// sleeps.
+  /// Spins for a fraction of a millisecond. A thread that needs longer may have lost its core, so then sleeps. The spin
+  /// must outlast a wake-up, or threads would keep sending each other to sleep.
   static stage await(const link& other) {
     stage reached = other.reached.load(std::memory_order_acquire);
     for (int spins = 0; reached == stage::reading; ++spins) {
-      if (spins > 50'000) other.reached.wait(stage::reading);
+      if (spins > 1'000'000) other.reached.wait(stage::reading);
       reached = other.reached.load(std::memory_order_acquire);
     }
     if (reached == stage::failed) throw abandoned{};

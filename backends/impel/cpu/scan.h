@@ -51,7 +51,8 @@ struct scan_step<cpu::backend<Scheduler>> {
     sums.append(sum);
     index i = 1;
     for (; i + block <= n; i += block) {
-      serial::prefetch_for_write(out, i);
+      serial::prefetch<serial::access::read>(in, 2048 / index{sizeof(value_t<In>)});
+      serial::prefetch<serial::access::write>(out, i);
       if constexpr (std::is_floating_point_v<T>) {
         // A float addition is slow to finish, so only one in a block waits for the block before.
         T before = sum, within = static_cast<T>(*++in);

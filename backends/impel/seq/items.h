@@ -52,12 +52,15 @@ IMPEL_HOST_DEVICE Out assign_n(In in, index n, Out out) {
   }
 }
 
+enum class access { read, write };
+
 /// Asks for the cache line of an item that may lie past the end. It does nothing unless `items` is a pointer.
-template <class Items>
-[[gnu::always_inline]] inline void prefetch_for_write([[maybe_unused]] const Items& items, [[maybe_unused]] index i) {
+template <access For, class Items>
+[[gnu::always_inline]] inline void prefetch([[maybe_unused]] const Items& items, [[maybe_unused]] index i) {
   if constexpr (std::is_pointer_v<Items>) {
     const auto address = reinterpret_cast<std::uintptr_t>(items) + static_cast<std::size_t>(i) * sizeof(*items);
-    __builtin_prefetch(reinterpret_cast<const void*>(address), 1);  // NOLINT(performance-no-int-to-ptr)
+    // NOLINTNEXTLINE(performance-no-int-to-ptr)
+    __builtin_prefetch(reinterpret_cast<const void*>(address), For == access::write);
   }
 }
 

@@ -70,8 +70,8 @@ struct rows {
 
   /// Asks for the cache lines of a row that is soon to be written, and that may lie past the end.
   [[gnu::always_inline]] void prefetch(index i) const {
-    serial::prefetch_for_write(keys, i);
-    serial::prefetch_for_write(values, i);
+    serial::prefetch<access::write>(keys, i);
+    serial::prefetch<access::write>(values, i);
   }
 
  private:

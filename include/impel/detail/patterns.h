@@ -107,6 +107,17 @@ struct block_has_streak {
   }
 };
 
+/// Reads only the last flag of each block, which takes no branch.
+template <class Parts, class Blocks>
+[[gnu::always_inline]] inline bool screen_block(
+    mapped_iterator<callable<bound<block_has_streak, Parts>>, Blocks>& blocks) {
+  const auto& streak_parts = detail::part_at<0>(blocks.function.function.parts).function.parts;
+  const index count = detail::part_at<2>(streak_parts);
+  return cpu::any_in_block(detail::part_at<0>(blocks.bases), [&streak_parts, count](index block) {
+    return static_cast<bool>(detail::part_at<0>(streak_parts)[block * count + count - 1]);
+  });
+}
+
 /// The first and last false flags of a stretch, and the start of the first long streak between two of them.
 struct streak_breaks {
   static constexpr index none = -2;

@@ -12,6 +12,8 @@ template <class T, class Stored, class Reference = std::conditional_t<std::is_sa
 class repeated_iterator : public iterator_facade<repeated_iterator<T, Stored, Reference>, T, any_system_tag,
                                                  random_access_traversal_tag, Reference> {
  public:
+  using repeats_one_item = void;
+
   IMPEL_HOST_DEVICE explicit repeated_iterator(const Stored& value) : value_(value) {}
 
  private:

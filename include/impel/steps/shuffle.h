@@ -35,7 +35,9 @@ struct shuffle_step {
       for (index k = 0; k * group < length; ++k) {
         cpu::with_wide_vectors([&] { bijection.map_from(begin + k * group, sources[k]); });
         if (n < cpu::always_parallel) continue;
-        for (const std::uint64_t source : sources[k]) serial::prefetch_for_write(in, static_cast<index>(source));
+        for (const std::uint64_t source : sources[k]) {
+          serial::prefetch<serial::access::read>(in, static_cast<index>(source));
+        }
       }
       for (index k = 0, i = 0; i < length; ++k) {
         const index end = cpu::smaller(i + group, length);
