@@ -3,10 +3,11 @@ find_package(Catch2 REQUIRED)
 # Compiling costs far more than running in the quick tier, so it is not optimised. Assertions stay on in both.
 if(IMPEL_FULL_TESTS)
   set(CMAKE_CXX_FLAGS_RELEASE -O2)
+  set(CMAKE_CUDA_FLAGS_RELEASE -O1)
 else()
   set(CMAKE_CXX_FLAGS_RELEASE -O0)
+  set(CMAKE_CUDA_FLAGS_RELEASE "")
 endif()
-set(CMAKE_CUDA_FLAGS_RELEASE "")
 
 # add_suite(<backends> <pattern>...) builds the shared tests and the given ones into tests_<backends>, and makes a CTest
 # test of each file name. Each suite has its own directory, since that is the scope of a source's language.

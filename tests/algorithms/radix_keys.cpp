@@ -127,6 +127,7 @@ IMPEL_TEST("zipped keys sort by their first part, and then by their second") {
     std::vector<float> minor = test::random_items<float>(n, 50, 2);
     for (float& item : minor) item = 20 - item;
     std::vector<std::pair<int, float>> expected;
+    expected.reserve(n);
     for (std::ptrdiff_t i = 0; i < n; ++i) expected.emplace_back(major[i], minor[i]);
     expected = sorted(expected);
 

@@ -47,6 +47,7 @@ struct cramped_tuning {
 std::vector<item> make_items(test::distribution kind, std::ptrdiff_t n) {
   const test::key_source source{kind, static_cast<std::uint64_t>(n)};
   std::vector<item> items;
+  items.reserve(n);
   for (int i = 0; i < n; ++i) items.push_back({static_cast<int>(source.bits(i, 31)), i, {0, 0, ~i}});
   return items;
 }

@@ -69,7 +69,7 @@ IMPEL_TEST("algorithms take iterators made with iterator_adaptor and iterator_fa
   REQUIRE_ITEMS(out, ints{1, 2, 2, 2, 3});
 
   STATIC_REQUIRE(std::random_access_iterator<squares>);
-  CHECK(--(squares() + 2) == ++squares());
+  CHECK(std::prev(squares() + 2) == std::next(squares()));
   impel::copy(squares() + 1, squares() + 5, out.begin());
   REQUIRE_ITEMS(out, ints{1, 4, 9, 16, 3});
 }

@@ -73,7 +73,7 @@ class thread_share {
       if (group > 0 && group >= count) continue;
 #pragma unroll
       for (int i = group + 1 - Parity; i < group + 4; i += 2) {
-        if (i < 1 || i >= Most) continue;
+        if (i < 1 || i >= Most) continue;  // NOLINT(misc-redundant-expression): always so for a share of one.
         T earlier = mine_[i - 1].value, later = mine_[i].value;
         const bool swaps = less(later, earlier);
         if (swaps) mine_[i - 1].set(later);

@@ -54,8 +54,8 @@ struct find_first_kernel {
         found = gpu::warp_reduce(found, earlier);
         if (lane_id() == 0) atomicMax(best, ~static_cast<status_word>(first + found));
       }
-      past_match =
-          __syncthreads_or(found < tile || known < static_cast<status_word>(start + index{gridDim.x} * tile)) != 0;
+      const index next = start + index{gridDim.x} * tile;
+      past_match = __syncthreads_or(found < tile || known < static_cast<status_word>(next)) != 0;
     }
     if (is_last_to_finish(counters) && threadIdx.x == 0) {
       sink(static_cast<index>(smaller(~atomicExch(best, 0), static_cast<status_word>(n))));

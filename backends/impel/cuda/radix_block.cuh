@@ -6,6 +6,7 @@
 // which makes the sort stable and splits bins of equal keys too.
 #pragma once
 
+#include <impel/cuda/block_sums.cuh>
 #include <impel/cuda/radix_records.cuh>
 
 namespace impel::detail::gpu::radix::inline IMPEL_BUILD {
@@ -25,15 +26,6 @@ IMPEL_HOST_DEVICE constexpr int bin_vectors_for(int rows) { return (rows + 3) / 
 /// The dynamic shared memory that a `block_sorter` of `threads * rows` records needs.
 constexpr int block_sorter_bytes(int threads, int rows, int record_bytes) {
   return threads * (rows * (record_bytes + 4) + bin_vectors_for(rows) * vector_bytes) + vector_bytes;
-}
-
-__device__ inline unsigned warp_sum(unsigned word) {
-#if __CUDA_ARCH__ >= 800
-  return __reduce_add_sync(all_lanes, word);
-#else
-  for (int distance = 1; distance < warp_size; distance *= 2) word += __shfl_xor_sync(all_lanes, word, distance);
-  return word;
-#endif
 }
 
 template <class Bits>
@@ -269,12 +261,12 @@ class block_sorter {
     }
     add op;
     int start = gpu::warp_inclusive_scan(sum, op);
-    const unsigned of_crowds = warp_sum(all_counts >= crowd ? comparisons : 0);
+    const unsigned of_crowds = warp_total(all_counts >= crowd ? comparisons : 0);
     if (lane_id() == warp_size - 1) of_warp[warp_id()] = {static_cast<unsigned>(start), of_crowds};
     __syncthreads();
     const uint2 totals = lane_id() < warps ? of_warp[lane_id()] : uint2{};
-    start += static_cast<int>(warp_sum(lane_id() < warp_id() ? totals.x : 0)) - sum;
-    const bool crowded = static_cast<int>(warp_sum(totals.y)) > 16 * count;
+    start += static_cast<int>(warp_total(lane_id() < warp_id() ? totals.x : 0)) - sum;
+    const bool crowded = static_cast<int>(warp_total(totals.y)) > 16 * count;
 #pragma unroll 1
     for (int i = 0; i < vectors; ++i) {
       const int4 counts = mine[i];

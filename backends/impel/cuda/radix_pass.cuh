@@ -21,21 +21,6 @@ struct radix_pass_selector {
   }
 };
 
-/// The lanes whose digit equals this one's. A ballot for each bit is faster than `match.any`.
-__device__ inline unsigned lanes_with(unsigned digit) {
-  unsigned same = all_lanes;
-#pragma unroll
-  for (int bit = 0; bit < digit_bits; ++bit) {
-    unsigned agreeing = 0;
-    asm volatile(
-        "{ .reg .pred set; setp.ne.u32 set, %1, 0; vote.sync.ballot.b32 %0, set, 0xffffffff; @!set not.b32 %0, %0; }"
-        : "=r"(agreeing)
-        : "r"(digit & 1U << bit));
-    same &= agreeing;
-  }
-  return same;
-}
-
 /// The look-back of one digit in one pass. Each thread runs its own, so unlike `look_back` it uses no collectives.
 class digit_chain {
  public:
@@ -192,7 +177,8 @@ struct radix_pass_kernel {
       for (int row = 0; row < Tuning.items; ++row) {
         if (row % 4 == 0 && row >= rows) break;
         // Lanes with no record come after all that have one, so they upset no rank that is used.
-        const unsigned digit = row < my_rows ? digit_at(order(item[row]), shift) : 0, same = lanes_with(digit);
+        const unsigned digit = row < my_rows ? digit_at(order(item[row]), shift) : 0,
+                       same = gpu::lanes_with_same<digit_bits>(digit);
         const unsigned at = my_cursor[digit] + count_before(same);
         __syncwarp();
         if (same >> lane_id() == 1) my_cursor[digit] = at + 1;

@@ -19,29 +19,6 @@ inline constexpr int most_ways = 1 << way_bits<T>;
 template <class T>
 inline constexpr int rows_searched = sizeof(T) <= 8 ? 4 : 2;
 
-/// The lanes whose `value`, a number of `Bits` bits, equals this one's. A ballot for each bit is faster than
-/// `match.any`.
-template <int Bits>
-__device__ unsigned lanes_with_same(unsigned value) {
-  // These instructions are most of a level's work. A multiplication by -1 that the compiler cannot see through inverts
-  // the ballot in a unit that is otherwise idle.
-  const unsigned minus_one = __ballot_sync(all_lanes, true);
-  unsigned agreeing[Bits];
-#pragma unroll
-  for (int bit = 0; bit < Bits; ++bit) {
-    asm volatile(
-        "{ .reg .pred set; setp.ne.u32 set, %1, 0; vote.sync.ballot.b32 %0, set, 0xffffffff; @!set mad.lo.s32 %0, %0, "
-        "%2, %2; }"
-        : "=&r"(agreeing[bit])
-        : "r"(value & 1U << bit), "r"(minus_one));
-  }
-  unsigned same = agreeing[0];
-#pragma unroll
-  for (int bit = 1; bit < Bits; bit += 2)
-    asm("lop3.b32 %0, %0, %1, %2, 0x80;" : "+r"(same) : "r"(agreeing[bit]), "r"(agreeing[smaller(bit + 1, Bits - 1)]));
-  return same;
-}
-
 /// A segment's splitters as a search tree, level by level, which keeps the upper levels in different banks.
 /// Bucket `way` starts at splitter `way`, and there is no splitter 0.
 template <class T>

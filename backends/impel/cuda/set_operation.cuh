@@ -3,7 +3,7 @@
 #pragma once
 
 #include <impel/cuda/look_back.cuh>
-#include <impel/cuda/merge.cuh>
+#include <impel/cuda/merge_tiles.cuh>
 
 namespace impel::detail::gpu::inline IMPEL_BUILD {
 
@@ -40,14 +40,14 @@ struct balanced_path {
 
 template <class A, class B, class Out, class Less, class Rule, class Sink>
 struct set_operation_kernel {
-  merge_tiles<balanced_path, sorted_pair<A, B>, Less> tiles;
+  merge_tiles<balanced_path, A, B, Less> tiles;
   Out out;
   Sink sink;
   look_back<index> counts;
 
   template <tile_tuning Tuning>
   __device__ void run() {
-    for (tile_queue queue = counts.queue(tiles.pairs.length(), tiles.size); queue.has_tile(); queue.advance())
+    for (tile_queue queue = counts.queue(tiles.pair.length(), tiles.size); queue.has_tile(); queue.advance())
       merge_tile<Tuning>(queue);
   }
 
@@ -62,7 +62,7 @@ struct set_operation_kernel {
     __shared__ index before_tile;
     __shared__ int kept_in_tile;
 
-    const auto tile = tiles.template load<Tuning.threads, ItemA, ItemB>(&buffer, queue.tile());
+    const auto tile = tiles.template load<Tuning.threads>(&buffer, queue.tile());
     const int thread = static_cast<int>(threadIdx.x), items = tiles.size / Tuning.threads;
     const int taken = thread == Tuning.threads - 1 ? tile.length() : smaller((thread + 1) * items, tile.length());
     const split<int> end = balanced_path{}(tile, taken, tiles.less, thread_search{});
@@ -111,7 +111,7 @@ struct set_operation_kernel {
 
 template <class Selector, class Rule, class Context, class A, class B, class Out, class Less, class Sink>
 void set_operation(const Context& context, sorted_pair<A, B> pair, Out out, Less less, Sink sink) {
-  using tiling = merge_tiles<balanced_path, sorted_pair<A, B>, Less>;
+  using tiling = merge_tiles<balanced_path, A, B, Less>;
   const index n = pair.a_length + pair.b_length;
   const launcher<Selector> launch("set operation", context.options, n);
   const int size = launch.tuning.threads * conflict_free(launch.items_for(n, 3), 4);

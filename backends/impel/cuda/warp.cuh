@@ -16,6 +16,29 @@ __device__ inline int warp_id() { return static_cast<int>(threadIdx.x / warp_siz
 /// How many of the lanes before this one are in `lanes`.
 __device__ inline int count_before(unsigned lanes) { return __popc(lanes & ((1U << lane_id()) - 1)); }
 
+/// The lanes whose `value`, a number of `Bits` bits, equals this one's. A ballot for each bit is faster than
+/// `match.any`.
+template <int Bits>
+__device__ unsigned lanes_with_same(unsigned value) {
+  // These instructions are most of the work of a sort's pass. A multiplication by -1 that the compiler cannot see
+  // through inverts the ballot in a unit that is otherwise idle.
+  const unsigned minus_one = __ballot_sync(all_lanes, true);
+  unsigned agreeing[Bits];
+#pragma unroll
+  for (int bit = 0; bit < Bits; ++bit) {
+    asm volatile(
+        "{ .reg .pred set; setp.ne.u32 set, %1, 0; vote.sync.ballot.b32 %0, set, 0xffffffff; @!set mad.lo.s32 %0, %0, "
+        "%2, %2; }"
+        : "=&r"(agreeing[bit])
+        : "r"(value & 1U << bit), "r"(minus_one));
+  }
+  unsigned same = agreeing[0];
+#pragma unroll
+  for (int bit = 1; bit < Bits; bit += 2)
+    asm("lop3.b32 %0, %0, %1, %2, 0x80;" : "+r"(same) : "r"(agreeing[bit]), "r"(agreeing[smaller(bit + 1, Bits - 1)]));
+  return same;
+}
+
 /// Room for a `T`, which need not have a default constructor.
 template <class T>
 union uninitialized {

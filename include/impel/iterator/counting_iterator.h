@@ -55,7 +55,8 @@ class counting_iterator
     if constexpr (!counts_steps) {
       return start_;
     } else if constexpr (std::is_integral_v<T> && sizeof(T) <= sizeof(std::size_t)) {
-      return static_cast<base_type>(static_cast<std::size_t>(start_) + static_cast<std::size_t>(offset()));
+      const std::size_t wrapped = static_cast<std::size_t>(start_) + static_cast<std::size_t>(offset());
+      return static_cast<base_type>(wrapped);
     } else if constexpr (std::is_arithmetic_v<T>) {
       return start_ + static_cast<base_type>(offset());
     } else {
