@@ -1,5 +1,7 @@
 if(IMPEL_FULL_TESTS)
   add_suite(cuda cuda/*.cu peer/*.cu)
+  # GCC finds fault with CUB once it optimises.
+  set_source_files_properties(../peer/thrust_agreement.cu PROPERTIES COMPILE_OPTIONS -Xcompiler=-Wno-maybe-uninitialized)
 else()
   add_suite(cuda cuda/*.cu)
 endif()

@@ -35,12 +35,7 @@ struct thread_search {
 struct warp_search {
   template <class Holds>
   __device__ index operator()(index low, index high, Holds holds) const {
-    while (low < high) {
-      const index step = divide_up(high - low, warp_size), probe = low + (lane_id() + 1) * step - 1;
-      low += step * __popc(__ballot_sync(all_lanes, probe < high && holds(probe)));
-      high = smaller(high, low + step - 1);
-    }
-    return low;
+    return gpu::warp_first_where(low, high, [&](index i) { return !holds(i); });
   }
 };
 

@@ -6,18 +6,6 @@
 
 namespace impel::detail::gpu::radix::inline IMPEL_BUILD {
 
-/// `first_where` for a warp, which tests 32 positions at a time.
-template <class Offset, class Predicate>
-__device__ Offset warp_first_where(Offset low, Offset high, Predicate holds) {
-#pragma unroll 1
-  while (low < high) {
-    const Offset step = (high - low + warp_size - 1) >> 5, mine = low + (lane_id() + 1) * step - 1;
-    low += __popc(__ballot_sync(all_lanes, mine < high && !holds(mine))) * step;
-    high = smaller(high, low + step - 1);
-  }
-  return low;
-}
-
 /// Each block of the last phase takes a stretch of whole groups. A launch of its own finds where those start, since
 /// records do not hold still while they are sorted.
 enum class finish_task { find_stretches, sort_stretches };
@@ -98,8 +86,8 @@ struct radix_finish_kernel {
 #pragma unroll 1
     for (index reach = 32 * 1024, high = end; end == high && end < limit; reach *= 32) {
       high = smaller(limit, end + reach);
-      end = radix::warp_first_where(end, high,
-                                    [&](index i) { return order(buffers.load(from, i)) >> low_bits != group; });
+      end =
+          gpu::warp_first_where(end, high, [&](index i) { return order(buffers.load(from, i)) >> low_bits != group; });
     }
     return end;
   }
@@ -121,7 +109,7 @@ struct radix_finish_kernel {
       });
       if (!in_large && first + count < last) {
         const Bits cut_group = sorter.key_at(count - 1) >> low_bits;
-        count = radix::warp_first_where(0, count - 1, [&](int i) { return sorter.key_at(i) >> low_bits == cut_group; });
+        count = gpu::warp_first_where(0, count - 1, [&](int i) { return sorter.key_at(i) >> low_bits == cut_group; });
         if (count == 0) {
           large_first = first, large_last = end_of_group(from, first, last), count = capacity;
           for (index run = capacity; run < large_last - large_first; run *= 2) to = opposite(to);

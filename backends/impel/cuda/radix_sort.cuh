@@ -66,7 +66,9 @@ bool sort_in_buckets(const Context& context, Buffers buffers, Order order, Lengt
 /// None where a few more passes cost less than planning how to do without them.
 constexpr int samples_for(index n, int key_bits) {
   if (key_bits <= 16 || (key_bits <= 32 && n < 1 << 22)) return 0;
-  return n < 1 << 23 ? 1024 : n < 1 << 26 ? 2048 : 4096;
+  if (key_bits <= 32) return n < 1 << 23 ? 1024 : n < 1 << 26 ? 2048 : 4096;
+  // Wide keys are often skewed, and one block is left with a large group that the sample misses.
+  return n < 1 << 22 ? 2048 : 8192;
 }
 
 template <class Context, class Buffers, class Order, class Length>

@@ -39,6 +39,18 @@ __device__ unsigned lanes_with_same(unsigned value) {
   return same;
 }
 
+/// `first_where` for a warp, which tests 32 positions at a time.
+template <class Offset, class Predicate>
+__device__ Offset warp_first_where(Offset low, Offset high, Predicate holds) {
+#pragma unroll 1
+  while (low < high) {
+    const Offset step = (high - low + warp_size - 1) >> 5, mine = low + (lane_id() + 1) * step - 1;
+    low += __popc(__ballot_sync(all_lanes, mine < high && !holds(mine))) * step;
+    high = smaller(high, low + step - 1);
+  }
+  return low;
+}
+
 /// Room for a `T`, which need not have a default constructor.
 template <class T>
 union uninitialized {
