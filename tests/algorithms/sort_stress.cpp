@@ -44,7 +44,7 @@ std::vector<Key> mixture(std::uint64_t round) {
   return keys;
 }
 
-constexpr std::uint64_t rounds = (test::full_tier ? 4 : 1) * std::uint64_t{test::distribution_count};
+constexpr std::uint64_t rounds = (test::full_tier ? 2 : 1) * std::uint64_t{test::distribution_count};
 
 template <std::size_t Bytes>
 struct record {

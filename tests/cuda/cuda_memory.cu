@@ -1,4 +1,6 @@
+#include <impel/copy.h>
 #include <impel/device_vector.h>
+#include <impel/fill.h>
 #include <impel/system/cuda/error.h>
 #include <impel/system/cuda/vector.h>
 
@@ -46,4 +48,17 @@ TEST_CASE("CUDA's errors are error codes") {
   const impel::system_error error(cudaErrorInvalidValue, impel::system::cuda_category());
   REQUIRE(error.code() == impel::cuda::errc::invalid_value);
   REQUIRE(error.code() != impel::make_error_code(impel::cuda::errc::not_ready));
+}
+
+TEST_CASE("a large upload arrives whole, after the stream's earlier work") {
+  for (const std::ptrdiff_t n : {32 << 20, (33 << 20) + 12'345}) {
+    std::vector<unsigned char> bytes(n);
+    for (std::ptrdiff_t i = 0; i < n; ++i) bytes[i] = static_cast<unsigned char>(i % 251);
+    impel::device_vector<unsigned char> items(n + 2, 7);
+    impel::fill(impel::cuda::par_nosync, items.begin(), items.end(), static_cast<unsigned char>(9));
+    impel::copy(bytes.begin(), bytes.end(), items.begin() + 1);
+    REQUIRE(items.front() == 9);
+    REQUIRE(items.back() == 9);
+    REQUIRE_ITEMS(items.begin() + 1, items.end() - 1, bytes);
+  }
 }

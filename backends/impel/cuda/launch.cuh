@@ -113,9 +113,12 @@ class launcher {
     if (blocks > INT_MAX) throw std::length_error("impel: the range is too long for one GPU launch");
     const auto* entry = reinterpret_cast<const void*>(kernel<Selector, Body>);
     if (dynamic_shared_bytes > 0) {
-      thread_local const device_state* allowed_for = nullptr;
-      if (allowed_for != &device) allow_all_shared_memory(entry);
-      allowed_for = &device;
+      // Each file has its own copy of a kernel, yet files share these variables.
+      thread_local const device_state* allowed_on = nullptr;
+      thread_local const void* allowed_entry = nullptr;
+      if (allowed_on != &device || allowed_entry != entry) allow_all_shared_memory(entry);
+      allowed_on = &device;
+      allowed_entry = entry;
     }
     void* arguments[] = {&body};
     cudaLaunchAttribute early{};

@@ -3,6 +3,7 @@
 
 #include <impel/core/policy.h>
 #include <impel/cuda/device_state.h>
+#include <impel/cuda/pinned.h>
 
 #include <cstdint>
 #include <cstring>
@@ -53,8 +54,14 @@ struct memory {
     cudaFreeAsync(address, options.stream);
   }
 
+  template <class Upload = staged_upload<>>
   static void copy(const call_options& options, void* to, const void* from, std::size_t bytes) {
-    if (bytes > 0) check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, options.stream), "copying");
+    if (options.completion != completion::nosync && Upload::pays(to, from, bytes)) {
+      wait(options);
+      Upload::run(static_cast<char*>(to), static_cast<const char*>(from), bytes);
+    } else if (bytes > 0) {
+      check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, options.stream), "copying");
+    }
   }
 
   /// Beyond the interface: it spares a vector of numbers a kernel.
@@ -81,29 +88,13 @@ struct memory {
   }
 };
 
-/// Pinning ordinary memory takes a third of the time of a program's first `cudaHostAlloc`.
-inline pinned_page* pin_page(std::size_t at_least) {
-  constexpr std::size_t page_bytes = 4096;
-  const std::size_t bytes = (at_least + page_bytes - 1) / page_bytes * page_bytes;
-  pinned_page page{::operator new(bytes, std::align_val_t{page_bytes}), nullptr, bytes, nullptr};
-  if (const cudaError_t status = cudaHostRegister(page.on_host, bytes, cudaHostRegisterMapped)) {
-    ::operator delete(page.on_host, std::align_val_t{page_bytes});
-    fail(status, "allocating room for a result");
-  }
-  check(cudaHostGetDevicePointer(&page.on_device, page.on_host, 0), "allocating room for a result");
-  return new pinned_page(page);
-}
-
 /// Where a kernel leaves a result for the host: in host memory, which saves a copy after the wait.
 template <class T>
 class mailbox {
  public:
   explicit mailbox(const call_options& options) : options_(options), state_(current_state()) {
     memory::refuse_capture(options);
-    page_ = state_.pages.take([](const pinned_page& page) { return page.bytes >= sizeof(T); });
-    if (page_) return;
-    const outside_capture allowed;
-    page_ = pin_page(sizeof(T));
+    page_ = take_page(state_, sizeof(T));
   }
 
   mailbox(const mailbox&) = delete;

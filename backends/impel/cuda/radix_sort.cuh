@@ -95,7 +95,8 @@ void sort_in_passes(const Context& context, Buffers buffers, Order order, Length
   // As many rows as make whole waves of tiles, but enough that the look-back's status stays small beside the records.
   const index wave = launch_pass.resident_blocks(INT_MAX) * launch_pass.tuning.threads;
   const auto even_rows = static_cast<int>(divide_up(n, wave * divide_up(n, wave * most_pass_rows)));
-  const int pass_rows = smaller(larger(even_rows, 14 * 1024 / row_bytes), most_pass_rows);
+  const int pass_rows =
+      smaller(larger(even_rows, 14 * 1024 / (launch_pass.tuning.threads * Record::bytes)), most_pass_rows);
   const index tiles = divide_up(n, launch_pass.tuning.threads * pass_rows),
               pass_blocks = launch_pass.resident_blocks(tiles);
 

@@ -26,6 +26,21 @@ struct member_of {
   }
 };
 
+/// Calls a member function. Its address is the host's, so device code may not.
+template <class Member>
+struct member_function_of {
+  Member member;
+
+  template <class Object, class... Args>
+  constexpr decltype(auto) operator()(Object&& object, Args&&... args) const {
+    if constexpr (requires { (static_cast<Object&&>(object).*member)(static_cast<Args&&>(args)...); }) {
+      return (static_cast<Object&&>(object).*member)(static_cast<Args&&>(args)...);
+    } else {
+      return ((*object).*member)(static_cast<Args&&>(args)...);
+    }
+  }
+};
+
 /// Users may specialize a standard functor for any other type, and then only their version will do.
 template <class T>
 concept builtin_operand = std::is_void_v<T> || std::is_arithmetic_v<T>;
@@ -195,7 +210,7 @@ IMPEL_HOST_DEVICE constexpr auto as_callable(F function) {
   } else if constexpr (std::is_member_object_pointer_v<F>) {
     return callable<member_of<F>>({function});
   } else if constexpr (std::is_member_function_pointer_v<F>) {
-    return detail::as_callable(std::mem_fn(function));
+    return callable<member_function_of<F>>({function});
   } else if constexpr (std::is_same_v<typename portable<F>::type, F>) {
     return callable<F>(std::move(function));
   } else {

@@ -3,11 +3,23 @@
 
 #include <impel/core/config.h>
 
-#include <functional>
 #include <type_traits>
 
+// libstdc++'s <iterator> has the standard's functors too, and the rest of <functional> costs nvcc a third of a second.
+#if defined(__CUDACC__) && defined(__GLIBCXX__)
+#include <iterator>
+#else
+#include <functional>
+#endif
+
 #if IMPEL_HAS_CUDA || defined(IMPEL_USE_LIBCUDACXX)
+#include <cuda/std/tuple>
+// The whole of <cuda/std/functional> would add a twentieth to the compile time of a small program.
+#if __has_include(<cuda/std/__functional/operations.h>)
+#include <cuda/std/__functional/operations.h>
+#else
 #include <cuda/std/functional>
+#endif
 #define IMPEL_HAS_LIBCUDACXX 1
 namespace impel::detail {
 namespace vocabulary = ::cuda::std;

@@ -11,6 +11,8 @@
 #include <impel/swap.h>
 #include <impel/transform.h>
 
+#include <functional>
+
 namespace impel::ranges::inline IMPEL_BUILD {
 
 /// With a policy, returns the end. Without, returns the function too; if one thread ran it, with the state it reached.

@@ -3,6 +3,8 @@
 
 #include <impel/ranges/operand.h>
 
+#include <functional>
+
 namespace impel::detail {
 
 /// An argument that was left out, or written as `{}`.

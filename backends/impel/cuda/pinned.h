@@ -1,0 +1,94 @@
+// Host memory that the device can reach, and large uploads through it.
+#pragma once
+
+#include <impel/core/index_math.h>
+#include <impel/cuda/device_state.h>
+
+#include <cstring>
+#include <new>
+#include <thread>
+
+namespace impel::detail::gpu {
+
+/// Pinning ordinary memory takes a third of the time of a program's first `cudaHostAlloc`.
+inline pinned_page* pin_page(std::size_t at_least) {
+  constexpr std::size_t page_bytes = 4096;
+  const std::size_t bytes = (at_least + page_bytes - 1) / page_bytes * page_bytes;
+  pinned_page page{::operator new(bytes, std::align_val_t{page_bytes}), nullptr, bytes, nullptr};
+  if (const cudaError_t status =
+          cudaHostRegister(page.on_host, bytes, cudaHostRegisterMapped | cudaHostRegisterPortable)) {
+    ::operator delete(page.on_host, std::align_val_t{page_bytes});
+    fail(status, "allocating room for a result");
+  }
+  check(cudaHostGetDevicePointer(&page.on_device, page.on_host, 0), "allocating room for a result");
+  return new pinned_page(page);
+}
+
+/// An idle page of at least `bytes`, to be put back on the device's shelf.
+inline pinned_page* take_page(device_state& device, std::size_t bytes) {
+  if (pinned_page* idle = device.pages.take([=](const pinned_page& page) { return page.bytes >= bytes; })) return idle;
+  const outside_capture allowed;
+  return pin_page(bytes);
+}
+
+/// CUDA stages pageable memory through pinned memory with one thread, which is slower than the bus. This uses several.
+/// It is a template so that only files that copy pay for compiling it.
+template <class Thread = std::thread>
+class staged_upload {
+ public:
+  static bool pays(void* to, const void* from, std::size_t bytes) {
+    return bytes >= std::size_t{32} << 20 && Thread::hardware_concurrency() >= threads &&
+           kind_of(from) == cudaMemoryTypeUnregistered && kind_of(to) == cudaMemoryTypeDevice;
+  }
+
+  /// Returns once the bytes have arrived. No stream's work may be using them.
+  static void run(char* to, const char* from, std::size_t bytes) {
+    device_state& device = current_state();
+    pinned_page* const page = take_page(device, 2 * chunk * threads);
+    const std::size_t share = (bytes / (chunk * threads) + 1) * chunk;
+    cudaError_t results[threads] = {};
+    const auto upload_share = [&](std::size_t part) {
+      const std::size_t first = smaller(part * share, bytes);
+      char* const buffers = static_cast<char*>(page->on_host) + 2 * chunk * part;
+      results[part] = upload(device.device, to + first, from + first, smaller(share, bytes - first), buffers);
+    };
+    Thread workers[threads];
+    for (std::size_t part = 0; part < threads; ++part) {
+      try {
+        workers[part] = Thread(upload_share, part);
+      } catch (const std::exception&) {  // The system has no thread to spare.
+        upload_share(part);
+      }
+    }
+    for (Thread& worker : workers) {
+      if (worker.joinable()) worker.join();
+    }
+    device.pages.put(page);
+    for (const cudaError_t result : results) check(result, "copying");
+  }
+
+ private:
+  static constexpr std::size_t threads = 4, chunk = std::size_t{256} << 10;
+
+  static cudaMemoryType kind_of(const void* address) {
+    cudaPointerAttributes attributes{};
+    check(cudaPointerGetAttributes(&attributes, address), "copying");
+    return attributes.type;
+  }
+
+  /// Fills one of two buffers while the other is on its way.
+  static cudaError_t upload(int device, char* to, const char* from, std::size_t bytes, char* buffers) {
+    cudaError_t status = cudaSetDevice(device);
+    for (std::size_t at = 0; at < bytes && status == cudaSuccess; at += chunk) {
+      char* const buffer = buffers + at % (2 * chunk);
+      const std::size_t size = smaller(chunk, bytes - at);
+      std::memcpy(buffer, from + at, size);
+      status = cudaStreamSynchronize(cudaStreamPerThread);
+      if (status == cudaSuccess)
+        status = cudaMemcpyAsync(to + at, buffer, size, cudaMemcpyDefault, cudaStreamPerThread);
+    }
+    return status == cudaSuccess ? cudaStreamSynchronize(cudaStreamPerThread) : status;
+  }
+};
+
+}  // namespace impel::detail::gpu
