@@ -95,11 +95,11 @@ struct radix_plan_kernel {
   template <int Threads, class KeyOfRank>
   __device__ void choose_low_bits(KeyOfRank key, int capacity, index n) const {
     const auto thread = static_cast<int>(threadIdx.x);
-    // If groups fill half a tile on average, about `allowed` neighbours in the sample share one. And no group that
-    // fits is likely to hold `too_many` samples.
+    // If groups fill half a tile on average, about `allowed` neighbours in the sample share one. And a group that
+    // holds `too_many` samples may well not fit, which costs more than one more pass does.
     const float per_tile = static_cast<float>(capacity) * static_cast<float>(samples) / static_cast<float>(n);
     const auto allowed = static_cast<int>(static_cast<float>(samples) * __fdividef(per_tile, 4 + per_tile));
-    const int too_many = 5 + static_cast<int>(2 * per_tile), top = radix::bit_width(key(0) ^ key(samples - 1));
+    const int too_many = 5 + static_cast<int>(per_tile), top = radix::bit_width(key(0) ^ key(samples - 1));
 
     // Entry p is about the groups that p + 1 passes leave.
     __shared__ int sharing[max_passes + 1];
