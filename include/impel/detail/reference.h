@@ -209,6 +209,7 @@ template <class Char, class Traits, class T, class Pointer, class Derived>
   requires requires(std::basic_ostream<Char, Traits>& out, const T& item) { out << item; }
 std::basic_ostream<Char, Traits>& operator<<(std::basic_ostream<Char, Traits>& out,
                                              const reference<T, Pointer, Derived>& item) {
+  // NOLINTNEXTLINE(bugprone-unintended-char-ostream-output): a reference prints as its item does.
   return out << detail::loaded(item);
 }
 
