@@ -131,12 +131,12 @@ template <class Selector, class Context, class In, class Length, class T, class 
 void reduce(const Context& context, In in, Length length, T init, Op op, Sink sink) {
   const index n = bound_of(length);
   const launcher<Selector> launch("reduce", context.options, n);
-  // Some parts of a range may cost more than others. Warps even that out by taking several spans in turn or, if they
-  // must keep to one span, by being many.
+  // Some parts of a fancy range may cost more than others. Warps even that out by taking several spans in turn or, if
+  // they must keep to one span, by being many.
   constexpr bool any_order = commutes<Op, T>;
   const index tiles = larger<index>(divide_up(n, launch.tuning.tile()), 1);
   const index max_blocks = index{launch.device.multiprocessors} * (any_order ? 2 * launch.tuning.min_blocks : 32);
-  const index tiles_per_span = divide_up(tiles, (any_order ? 4 : 1) * max_blocks);
+  const index tiles_per_span = divide_up(tiles, (any_order && !std::is_pointer_v<In> ? 4 : 1) * max_blocks);
   const index spans = divide_up(tiles, tiles_per_span), blocks = divide_up(spans, divide_up(spans, max_blocks));
   const control_lease control(context, launch.device, blocks * words_of<T>::count);
   launch(blocks, reduce_kernel<In, Length, T, Op, Sink>{in, length, init, op, sink,
