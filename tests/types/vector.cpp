@@ -43,7 +43,8 @@ struct marking_allocator : impel::detail::system_allocator<T, impel::system_tag<
 template <class Backend>
 struct stingy_allocator : impel::detail::system_allocator<int, impel::system_tag<Backend>> {
   auto allocate(std::size_t n) {
-    if (n > 8) throw std::bad_alloc();
+    const volatile std::size_t most = 8;  // Or GCC warns about a path on which more items fit in fewer.
+    if (n > most) throw std::bad_alloc();
     return impel::detail::system_allocator<int, impel::system_tag<Backend>>::allocate(n);
   }
 };
