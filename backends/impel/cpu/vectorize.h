@@ -27,6 +27,7 @@ In assign_in_blocks(In in, index n, Out out) {
     }
   } else if constexpr (!std::is_pointer_v<In>) {
     for (; n >= block; n -= block) {
+      IMPEL_HOST_UNROLL
       for (index i = 0; i < block; ++i, ++in, ++out) *out = *in;
     }
   }
