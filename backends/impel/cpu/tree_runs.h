@@ -5,6 +5,7 @@
 // Those folds tell each tile how to begin.
 #pragma once
 
+#include <impel/core/run_sums.h>
 #include <impel/cpu/reduce_by_key.h>
 #include <impel/seq/fixed_tree.h>
 #include <impel/seq/vectors/run_span.h>
@@ -153,4 +154,47 @@ index reduce_runs_in_tree(const Context& context, Keys keys, Values values, inde
   return runs;
 }
 
+/// No step is specialized for this, so it leads to a step's default.
+template <class Scheduler>
+struct by_default;
+
 }  // namespace impel::detail::cpu
+
+namespace impel::steps::inline IMPEL_BUILD {
+
+template <class Backend>
+struct reproducible_reduce_by_key_step;
+template <class Backend>
+struct reproducible_scan_by_key_step;
+
+template <class Scheduler>
+struct reproducible_scan_by_key_step<cpu::backend<Scheduler>> {
+  template <class Context, class Keys, class Values, class Out, class Start, class Equal, class Op>
+  static void run(const Context& context, Keys keys, Values values, index n, Out out, Start start, Equal equal,
+                  [[maybe_unused]] Op op) {
+    using T = typename Start::value_type;
+    if constexpr (cpu::sums_runs_by_strand<Op, T>) {
+      cpu::scan_runs_in_tree<Scheduler, tree::depth<run_sum<T>>>(context, keys, values, n, out, start, equal);
+    } else {
+      reproducible_scan_by_key_step<cpu::by_default<Scheduler>>::run(context, keys, values, n, out, start, equal, op);
+    }
+  }
+};
+
+template <class Scheduler>
+struct reproducible_reduce_by_key_step<cpu::backend<Scheduler>> {
+  template <class Context, class Keys, class Values, class KeysOut, class ValuesOut, class Equal, class Op, class Sink>
+  static void run(const Context& context, Keys keys, Values values, index n, KeysOut keys_out, ValuesOut values_out,
+                  Equal equal, [[maybe_unused]] Op op, Sink sink) {
+    using T = value_t<Values>;
+    if constexpr (cpu::sums_runs_by_strand<Op, T>) {
+      sink(cpu::reduce_runs_in_tree<Scheduler, tree::depth<numbered_run_sum<T>>>(context, keys, values, n, keys_out,
+                                                                                 values_out, equal));
+    } else {
+      reproducible_reduce_by_key_step<cpu::by_default<Scheduler>>::run(context, keys, values, n, keys_out, values_out,
+                                                                       equal, op, sink);
+    }
+  }
+};
+
+}  // namespace impel::steps::inline IMPEL_BUILD

@@ -16,13 +16,6 @@
 IMPEL_SHARED_CODE_BEGIN
 namespace impel::detail {
 
-/// A `run_sum` that also counts the runs that have ended, which tells where each total belongs.
-template <class T>
-struct numbered_run_sum {
-  run_sum<T> run;
-  index ended;
-};
-
 template <class T>
 struct as_numbered_run_sum {
   template <class Value>
@@ -70,21 +63,6 @@ struct reduce_by_key_step : reduce_by_key_with_scan<grouping::fastest> {};
 
 template <class Backend>
 struct reproducible_reduce_by_key_step : reduce_by_key_with_scan<grouping::fixed_tree> {};
-
-template <class Scheduler>
-struct reproducible_reduce_by_key_step<cpu::backend<Scheduler>> {
-  template <class Context, class Keys, class Values, class KeysOut, class ValuesOut, class Equal, class Op, class Sink>
-  static void run(const Context& context, Keys keys, Values values, index n, KeysOut keys_out, ValuesOut values_out,
-                  Equal equal, [[maybe_unused]] Op op, Sink sink) {
-    if constexpr (cpu::sums_runs_by_strand<Op, value_t<Values>>) {
-      constexpr int depth = tree::depth<numbered_run_sum<value_t<Values>>>;
-      sink(cpu::reduce_runs_in_tree<Scheduler, depth>(context, keys, values, n, keys_out, values_out, equal));
-    } else {
-      reduce_by_key_with_scan<grouping::fixed_tree>::run(context, keys, values, n, keys_out, values_out, equal, op,
-                                                         sink);
-    }
-  }
-};
 
 template <class Policy, class Keys, class Values, class Length, class KeysOut, class ValuesOut, class Equal, class Op,
           class Finish = as_is>

@@ -36,11 +36,13 @@ struct write_sum {
 
 namespace impel::steps::inline IMPEL_BUILD {
 
+template <grouping Grouping>
 struct scan_by_key_with_scan {
-  template <class Policy, class Keys, class Values, class Length, class Out, class Start, class Equal, class Op>
-  IMPEL_HOST_DEVICE static void run(const Policy& policy, Keys keys, Values values, Length n, Out out, Start start,
+  template <class Context, class Keys, class Values, class Length, class Out, class Start, class Equal, class Op>
+  IMPEL_HOST_DEVICE static void run(const Context& context, Keys keys, Values values, Length n, Out out, Start start,
                                     Equal equal, Op op) {
     using T = typename Start::value_type;
+    const auto policy = context.template with_grouping<Grouping>();
     const auto ends = detail::run_ends(keys, n, equal);
     const auto sums = detail::writer<run_sum<T>>(write_sum{}, out);
     const auto add = detail::bind_front(add_within_run{}, op);
@@ -54,28 +56,17 @@ struct scan_by_key_with_scan {
 };
 
 template <class Backend>
-struct scan_by_key_step : scan_by_key_with_scan {};
+struct scan_by_key_step : scan_by_key_with_scan<grouping::fastest> {};
 
-/// Gives the bits of `scan_by_key_with_scan` along the fixed tree, on a host's threads.
 template <class Backend>
-struct strand_scan_by_key_step {
-  template <class Context, class Keys, class Values, class Out, class Start, class Equal>
-  static void run(const Context& context, Keys keys, Values values, index n, Out out, Start start, Equal equal) {
-    constexpr int depth = tree::depth<run_sum<typename Start::value_type>>;
-    cpu::scan_runs_in_tree<typename Backend::scheduler, depth>(context, keys, values, n, out, start, equal);
-  }
-};
+struct reproducible_scan_by_key_step : scan_by_key_with_scan<grouping::fixed_tree> {};
 
 template <class Policy, class Keys, class Values, class Length, class Out, class Start, class Equal, class Op>
 IMPEL_HOST_DEVICE void scan_by_key(const Policy& policy, Keys keys, Values values, Length n, Out out, Start start,
                                    Equal equal, Op op) {
-  using T = typename Start::value_type;
-  if constexpr (follows_fixed_tree<Policy, T> && threaded_backend<backend_of<Policy>> &&
-                cpu::sums_runs_by_strand<callable_t<Op>, T> &&
-                !(needs_one_thread<Keys> || needs_one_thread<Values> || needs_one_thread<Out>)) {
-    steps::run<strand_scan_by_key_step>(policy, keys, values, n, out, held<Start>{start}, detail::as_callable(equal));
-  } else if constexpr (follows_fixed_tree<Policy, T>) {
-    scan_by_key_with_scan::run(policy, keys, values, n, out, start, equal, op);
+  if constexpr (follows_fixed_tree<Policy, typename Start::value_type>) {
+    steps::run<reproducible_scan_by_key_step>(policy, keys, values, n, out, held<Start>{start},
+                                              detail::as_callable(equal), detail::as_callable(op));
   } else if constexpr (runs_in_host_code<Policy>) {
     steps::run<direct_step>(policy, scan_runs_by_tile<Start>{}, keys, n, values, out, held<Start>{start},
                             detail::as_callable(equal), detail::as_callable(op));

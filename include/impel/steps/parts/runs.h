@@ -5,18 +5,11 @@
 #include <impel/core/bind_front.h>
 #include <impel/core/length.h>
 #include <impel/core/mapped.h>
+#include <impel/core/run_sums.h>
 #include <impel/steps/parts/cursors.h>
 
 IMPEL_SHARED_CODE_BEGIN
 namespace impel::detail {
-
-/// The fold of some neighbouring values, as far back as the last start of a run among them.
-template <class T>
-struct run_sum {
-  T sum;
-  bool restarts;  ///< Nothing before these values adds to `sum`.
-  bool ends;      ///< `sum` adds to nothing after them.
-};
 
 struct add_within_run {
   template <class Op, class T>
