@@ -98,23 +98,21 @@ struct scan_step<cpu::backend<Scheduler>> {
       *out = init;
       ++out;
     }
-    relay.run(std::move(init), op, [&buffers, in, out, op](const auto& turn) {
+    const index lap = relay.workers() * tiles.width;
+    relay.run(std::move(init), op, [&buffers, in, out, op, lap](const auto& turn) {
+      In from = in + turn.begin;
+      Out to = out + turn.begin;
       if constexpr (!cpu::shows_grouping<T>) {
-        if (const T* const sum = turn.alone()) {
-          return turn.pass_on(scan_in_order<Exclusive>(*sum, in + turn.begin, turn.length, out + turn.begin, op));
-        }
+        if (turn.alone()) return turn.pass_on(serial::scan<Exclusive>(*turn.alone(), from, turn.length, to, op));
       }
       if constexpr (serial::plain_item<T> && !std::is_floating_point_v<T>) {
         if (const T* const array = cpu::stable_array<T>(in, out)) {  // To read it twice is cheaper than to copy it.
-          T before = turn.publish(cpu::fold<T>(array + turn.begin, turn.length, op));
-          scan_in_order<Exclusive>(std::move(before), in + turn.begin, turn.length, out + turn.begin, op);
-          return;
+          return scan_array<Exclusive>(turn, array + turn.begin, to, op, lap);
         }
       }
       T* const buffer = buffers.of(turn.worker);
       serial::item_list<T> sums(buffer);
-      Out to = out + turn.begin;
-      T before = turn.publish(append_sums(in + turn.begin, turn.length, op, sums, to));
+      T before = turn.publish(append_sums(from, turn.length, op, sums, to));
       if constexpr (Exclusive) {
         *to = before;
         ++to;
@@ -124,17 +122,42 @@ struct scan_step<cpu::backend<Scheduler>> {
     });
   }
 
-  /// Returns the last sum.
-  template <bool Exclusive, class T, class In, class Out, class Op>
-  static T scan_in_order(T sum, In in, index n, Out out, Op& op) {
-    IMPEL_HOST_UNROLL
-    for (; n > 0; --n, ++in, ++out) {
-      auto item = static_cast<T>(*in);  // Before `out` overwrites it.
-      if constexpr (Exclusive) *out = sum;
-      sum = static_cast<T>(op(sum, std::move(item)));
-      if constexpr (!Exclusive) *out = sum;
+  /// Folds a tile and then scans it. One that is alone does both in one pass. A worker's next tile is a `lap` further
+  /// on.
+  template <bool Exclusive, class Turn, class T, class Out, class Op>
+  static void scan_array(const Turn& turn, const T* items, Out out, Op& op, index lap) {
+    const index n = turn.length;
+    if constexpr (!cpu::shows_grouping<T>) {
+      sweep<Exclusive, pass::scan>(turn.publish(cpu::fold<T>(items, n, op)), items, n, out, op, lap);
+    } else if (turn.alone()) {
+      turn.publish(sweep<Exclusive, pass::fold_and_scan>(*turn.alone(), items, n, out, op, lap));
+    } else {
+      const T before = turn.publish(sweep<Exclusive, pass::fold>(*items, items, n, out, op, lap));
+      sweep<Exclusive, pass::scan>(before, items, n, out, op, lap);
     }
-    return sum;
+  }
+
+  enum class pass { fold, scan, fold_and_scan };
+
+  /// Returns the fold of the items, and scans them from `sum`, as far as `Pass` says. Inlined, it keeps a sum in
+  /// memory.
+  template <bool Exclusive, pass Pass, class T, class Out, class Op>
+  [[gnu::noinline]] static T sweep(T sum, const T* items, index n, Out out, Op& op, [[maybe_unused]] index lap) {
+    constexpr int block = sizeof(T) < 8 ? 16 : sizeof(T) < 16 ? 8 : 4;
+    const index head = (n - 1) % block + 1;
+    [[maybe_unused]] const T* unfolded = items + head;
+    T total = Pass == pass::scan ? sum : serial::fold(*items, items + 1, head - 1, op);
+    if constexpr (Pass != pass::fold) sum = serial::scan<Exclusive>(sum, items, head, out, op);
+    for (n -= head; n > 0; n -= block) {
+      if constexpr (Pass == pass::scan) {  // The items are in the cache, and memory would be idle.
+        serial::prefetch<serial::access::read_later>(items, lap);
+        serial::prefetch<serial::access::write>(out, 32 * block);
+      } else {
+        total = static_cast<T>(op(total, serial::fold_block<T, block>(unfolded, op)));
+      }
+      if constexpr (Pass != pass::fold) sum = serial::scan<Exclusive>(sum, items, block, out, op);
+    }
+    return total;
   }
 
   /// Returns the last sum. Meanwhile memory has time to fetch the lines that `out` will write.
