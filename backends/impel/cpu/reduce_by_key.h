@@ -46,7 +46,7 @@ struct reduce_by_key_step<cpu::backend<Scheduler>> {
                   Equal equal, Op op, Sink sink) {
     using T = value_t<Values>;
     const cpu::tiling tiles = cpu::cached_tiles<T>(n - 1);  // Of the items after the first.
-    if (tiles.n <= tiles.width) {
+    if (tiles.n <= (cpu::sums_runs_in_vectors<Op, T> ? 128 : tiles.width)) {
       return reduce_by_key_step<serial::backend>::run(context, keys, values, n, keys_out, values_out, equal, op, sink);
     }
     cpu::relay<Scheduler, cpu::run_summary<T>, Context> relay(context, tiles);
@@ -65,9 +65,18 @@ struct reduce_by_key_step<cpu::backend<Scheduler>> {
   }
 
  private:
+  static constexpr index block = 1024;
+
   /// Writes the fold of the run before each head. `sum` is that of the first one's values in earlier tiles.
   template <class T, class Values, class Out, class Op>
   static void close_runs(T sum, const cpu::flag_bits& heads, Values values, Out out, Op& op) {
+    if constexpr (serial::copies_bytes<Values, Out>) {
+      if (heads.count() == heads.last() + 1) {  // Each value is a run of its own.
+        *out = sum;
+        serial::assign_n<serial::transfer::copy>(values, heads.last(), out + 1);
+        return;
+      }
+    }
     if constexpr (cpu::sums_runs_in_vectors<Op, T>) {
       // Where runs are long, the branch at the end of each costs less than a sum for every item.
       if (heads.last() < 256 * heads.count()) return close_short_runs(sum, heads, values, out);
@@ -92,16 +101,33 @@ struct reduce_by_key_step<cpu::backend<Scheduler>> {
 
   template <class T, class Values, class Out>
   static void close_short_runs(T sum, const cpu::flag_bits& heads, Values values, Out out) {
-    constexpr index block = 1024;
     for (index first = 0, end = heads.last() + 1; first < end; first += block) {
-      const index length = cpu::smaller(block, end - first);
+      const index length = cpu::smaller(+block, end - first);
       const cpu::flag_bits ends(heads.words(), first, length);
       alignas(64) T sums[block];
-      sum = cpu::sum_runs<cpu::restart::from_item>(sum, T{}, ends.words(), cpu::as_array(values, length, sums), length,
-                                                   sums);
-      ends.copy(+sums, out);
+      const T* const items = cpu::as_array(values, length, sums);
+      if constexpr (std::is_integral_v<T>) {
+        sum = subtract_running_sums(sum, ends, items, length, sums, out);
+      } else {
+        sum = cpu::sum_runs<cpu::restart::from_item>(sum, T{}, ends.words(), items, length, sums);
+        ends.copy(+sums, out);
+      }
       out += ends.count();
     }
+  }
+
+  /// Integers wrap, so a run's total is the difference of two running sums that know nothing of runs. Returns the sum
+  /// of the run that is left open.
+  template <class T, class Out>
+  static T subtract_running_sums(T sum, const cpu::flag_bits& ends, const T* items, index n, T* sums, Out out) {
+    const auto minus = [](cpu::lane_t<T> x, cpu::lane_t<T> y) { return static_cast<T>(x - y); };
+    const T last = items[n - 1];
+    cpu::sum_rows<true>(sum, items, static_cast<int>(n), sums, 0);
+    T at_ends[1 + block];
+    at_ends[0] = 0;
+    ends.copy(sums, at_ends + 1);
+    cpu::assign_items(detail::mapped(minus, at_ends + 1, +at_ends), ends.count(), out);
+    return minus(last, minus(at_ends[ends.count()], sums[n - 1]));
   }
 };
 
