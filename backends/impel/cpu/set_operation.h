@@ -2,10 +2,12 @@
 // them there.
 #pragma once
 
+#include <impel/core/mapped.h>
 #include <impel/cpu/merge_path.h>
 #include <impel/cpu/threads/relay.h>
 #include <impel/seq/merge.h>
 #include <impel/seq/set_operation.h>
+#include <impel/seq/vectors/vectorize.h>
 
 namespace impel::detail::cpu {
 
@@ -35,6 +37,41 @@ cut balanced_path(A a, B b, cut from, cut end, index count, Less& less) {
   const cut reach{smaller(end.a - from.a, count), smaller(end.b - from.b, count)};
   const cut more = cpu::balanced_path(a + from.a, reach.a, b + from.b, reach.b, count, less);
   return {from.a + more.a, from.b + more.b};
+}
+
+/// Copies the items that `Rule` keeps, with branches, and returns their number. It passes a whole block of numbers at
+/// once if they all come from one range, or all match.
+template <class Rule, class A, class B, class Out, class Less>
+index walk_sets(A a, B b, cut length, Out out, Less& less) {
+  const A a_end = a + length.a;
+  const B b_end = b + length.b;
+  serial::set_walk<Rule, A, B, Out> walk{a, b, out};
+  if constexpr (std::is_arithmetic_v<value_t<A>> && serial::branch_free<A, B, Out>) {
+    constexpr index block = flag_block;
+    const auto differ = [&less](auto&& x, auto&& y) {
+      const bool only_a = static_cast<bool>(less(x, y)), only_b = static_cast<bool>(less(y, x));
+      return only_a | only_b;
+    };
+    for (index stride = block; walk.a != a_end && walk.b != b_end;) {
+      const cut left{static_cast<index>(a_end - walk.a), static_cast<index>(b_end - walk.b)};
+      auto differences = detail::mapped(differ, walk.a, walk.b);
+      if (left.a >= block && less(*(walk.a + (block - 1)), *walk.b)) {
+        walk.template pass<Rule::only_in_first>(walk.a, walk.a + block);
+      } else if (left.b >= block && less(*(walk.b + (block - 1)), *walk.a)) {
+        walk.template pass<Rule::only_in_second>(walk.b, walk.b + block);
+      } else if (smaller(left.a, left.b) >= block && !*differences && !cpu::screen_block(differences)) {
+        walk.template pass<Rule::matched>(walk.a, walk.a + block);
+        walk.b += block;
+      } else {
+        walk.until(walk.a + smaller(left.a, stride), walk.b + smaller(left.b, stride), less);
+        stride *= 2;  // So ranges that have no such blocks pay next to nothing.
+        continue;
+      }
+      stride = block;
+    }
+  }
+  walk.finish(a_end, b_end, less);
+  return walk.kept;
 }
 
 /// Lists the items of a tile that `Rule` keeps, without branches, and then copies them. Each comparison waits for the
@@ -178,7 +215,7 @@ namespace impel::steps::inline IMPEL_BUILD {
 template <class Scheduler>
 struct set_operation_step<cpu::backend<Scheduler>> {
   template <class Context, class A, class B, class Out, class Less, class Rule, class Sink>
-  static void run(const Context& context, A a, index a_length, B b, index b_length, Out out, Less less, Rule rule,
+  static void run(const Context& context, A a, index a_length, B b, index b_length, Out out, Less less, Rule /*rule*/,
                   Sink sink) {
     using cpu::cut;
     const cut end{a_length, b_length};
@@ -191,17 +228,13 @@ struct set_operation_step<cpu::backend<Scheduler>> {
     // A tile's place in the output is either `known`, or learnt by publishing its `turn`. Returns the tile's count.
     using relay = cpu::relay<Scheduler, index, Context>;
     using turn = typename relay::template turn<std::plus<index>>;
-    auto run_tile = [=, &context, way = cpu::faster_way()](cut from, cut to, const index* known,
-                                                           const turn* own) mutable {
+    auto run_tile = [=, way = cpu::faster_way()](cut from, cut to, const index* known, const turn* own) mutable {
       const cut length{to.a - from.a, to.b - from.b};
       index count = 0;
       bool is_listed = false;
       set_list list(a + from.a, b + from.b);
       const auto fill_list = [&] { count = list.fill(length, less), is_listed = true; };
-      const auto write = [&](auto into) {
-        set_operation_step<serial::backend>::run(context, a + from.a, length.a, b + from.b, length.b, into, less, rule,
-                                                 returning_sink<index>{&count});
-      };
+      const auto write = [&](auto into) { count = cpu::walk_sets<Rule>(a + from.a, b + from.b, length, into, less); };
       if constexpr (may_buffer) {
         way.run(length.a + length.b, end.a + end.b - to.a - to.b, fill_list,
                 [&] { known ? write(out + *known) : write(list.buffer()); });
