@@ -1,5 +1,8 @@
 // The parallel host steps give the standard library's answers on any number of threads.
+#include <impel/steps/reduce_by_key.h>
+
 #include <algorithm>
+#include <array>
 #include <atomic>
 #include <bit>
 #include <chrono>
@@ -56,6 +59,21 @@ numbers sorted_keys(length n, std::uint32_t distinct, std::uint64_t seed) {
   numbers items = tagged_keys(n, distinct, seed);
   std::stable_sort(items.begin(), items.end(), by_high_half{});
   return items;
+}
+
+/// Two rising ranges, in stretches of up to `longest` keys that one of them has, or the other, or both, or any at
+/// random.
+std::pair<numbers, numbers> in_stretches(std::uint64_t longest) {
+  numbers a, b;
+  for (std::uint32_t key = 0; key < 20'000;) {
+    const std::uint64_t kind = test::random_bits(longest, key) % 4;
+    for (auto left = 1 + test::random_bits(1, key) % longest; left > 0; --left, ++key) {
+      const std::uint64_t owners = kind == 0 ? test::random_bits(2, key) : kind;
+      if ((owners & 1) != 0) a.push_back(key / 3 << 16);
+      if ((owners & 2) != 0) b.push_back(key / 3 << 16 | 1);
+    }
+  }
+  return {a, b};
 }
 
 /// Returns its argument, and counts the call. It is slow enough for a few calls to be worth threads.
@@ -138,6 +156,25 @@ TEST_CASE("cpu reduce and scan keep operands in order") {
       check_in_place(detail::inclusive_from<std::uint32_t>{init});
       std::exclusive_scan(in, in + n, expected.data(), init, compose{});
       check_in_place(detail::exclusive_from<std::uint32_t>{init});
+    };
+  });
+}
+
+TEST_CASE("cpu scan keeps records in order") {
+  using record = std::array<std::uint32_t, 4>;
+  const auto join = [](record f, record g) { return record{compose{}(f[0], g[0]), f[1], g[2], f[3] + g[3]}; };
+  for_lengths_and_crews([join](length n) {
+    std::vector<record> items, inclusive(n), exclusive(n);
+    for (const std::uint32_t x : random_numbers(n)) items.push_back({x, x, x, x});
+    std::partial_sum(items.begin(), items.end(), inclusive.begin(), join);
+    std::exclusive_scan(items.begin(), items.end(), exclusive.begin(), record{5, 6, 7, 8}, join);
+    return [=] {
+      std::vector<record> sums(n);
+      steps::scan(on_crew, items.data(), n, sums.data(), detail::inclusive<record>{}, join);
+      REQUIRE((sums == inclusive));
+      sums = items;
+      steps::scan(on_crew, sums.data(), n, sums.data(), detail::exclusive_from<record>{{5, 6, 7, 8}}, join);
+      REQUIRE((sums == exclusive));
     };
   });
 }
@@ -282,6 +319,54 @@ TEST_CASE("cpu reduce_by_key joins runs across tiles") {
         REQUIRE((keys_out == heads && values_out == sums));
       };
     });
+  }
+}
+
+TEST_CASE("cpu reduce_by_key adds runs whose totals together would overflow") {
+  constexpr int half = std::numeric_limits<int>::max() / 2;
+  for (const length n : {130, 1000, 10'000}) {
+    std::vector<int> keys(n), values(n), expected(n / 2);
+    for (int i = 0; i < n; ++i) keys[i] = i / 2, values[i] = half - i, expected[i / 2] += values[i];
+    test::for_crews(one_size, [&] {
+      std::vector<int> heads(n / 2), sums(n / 2);
+      steps::reduce_by_key(on_crew, keys.data(), values.data(), n, heads.data(), sums.data(), std::equal_to<>{},
+                           std::plus<>{});
+      REQUIRE(test::first_difference(sums, expected) == -1);
+    });
+  }
+}
+
+TEST_CASE("cpu merge and set operations pass stretches of any length") {
+  const auto less = detail::as_callable(by_high_half{});
+  const auto same = [](std::uint32_t x) { return x; };
+  for (const std::uint64_t longest : {1, 40, 300, 5000}) {
+    CAPTURE(longest);
+    const auto ranges = in_stretches(longest);
+    const numbers &a = ranges.first, &b = ranges.second;
+    const detail::cpu::cut lengths{std::ssize(a), std::ssize(b)};
+    numbers merged;
+    std::ranges::merge(a, b, std::back_inserter(merged), by_high_half{});
+    test::for_crews(one_size, [&] {
+      numbers out(merged.size());
+      steps::run<steps::merge_step>(on_crew, a.data(), lengths.a, b.data(), lengths.b, out.data(), less);
+      REQUIRE(test::first_difference(out, merged) == -1);
+    });
+
+    // The steps choose these by the clock.
+    numbers out(merged.size());
+    detail::cpu::merge_without_branches(detail::mapped(same, a.data()), b.data(), lengths, out.data(), less);
+    REQUIRE(test::first_difference(out, merged) == -1);
+    const auto check = [&]<class Rule>(Rule /*rule*/, auto oracle) {
+      numbers expected;
+      oracle(a, b, std::back_inserter(expected), by_high_half{});
+      numbers kept(expected.size());
+      REQUIRE(detail::cpu::walk_sets<Rule>(a.data(), b.data(), lengths, kept.data(), less) == std::ssize(expected));
+      REQUIRE(test::first_difference(kept, expected) == -1);
+    };
+    check(detail::union_rule{}, std::ranges::set_union);
+    check(detail::intersection_rule{}, std::ranges::set_intersection);
+    check(detail::difference_rule{}, std::ranges::set_difference);
+    check(detail::symmetric_difference_rule{}, std::ranges::set_symmetric_difference);
   }
 }
 
