@@ -11,11 +11,12 @@
 
 namespace impel::detail::gpu {
 
+/// Here and in runtime/, `noinline` has a file compile a function once, and not again for each of its calls.
 struct memory {
   /// What CUDA's allocators guarantee.
   static constexpr std::size_t max_alignment = 256;
 
-  static void* allocate(std::size_t bytes, std::size_t alignment) {
+  [[gnu::noinline]] static void* allocate(std::size_t bytes, std::size_t alignment) {
     static const auto call = driver_function<void**, std::size_t>("cuMemAlloc");
     return allocate_with(call, "allocating device memory", bytes, alignment);
   }
@@ -27,7 +28,8 @@ struct memory {
 
   [[gnu::noinline]] static void* allocate_scratch(const call_options& options, std::size_t bytes,
                                                   std::size_t alignment) {
-    if (options.buffer) return allocate_from_buffer(options, bytes, alignment);
+    require_alignment(alignment);
+    if (options.buffer) return allocate_from_buffer(options, bytes);
     device_state& device = current_state();
     const outside_capture allowed;
     if (!device.pool) {
@@ -35,8 +37,7 @@ struct memory {
       return allocate(bytes, alignment);
     }
     // Freeing mapped scratch waits, so it is only for calls that will, in a stream that no graph can capture.
-    if (options.completion == completion::enclosed && options.stream == cudaStreamLegacy &&
-        alignment <= max_alignment) {
+    if (options.completion == completion::enclosed && options.stream == cudaStreamLegacy) {
       if (void* address = device.first_scratch.allocate(device.device, bytes)) return address;
     }
     device.first_scratch.retire();
@@ -66,19 +67,18 @@ struct memory {
     if (call_waits && has_waited && bytes >= std::size_t{32} << 20) cudaStreamSynchronize(options.stream);
   }
 
-  template <class Staged = staged_copy<>>
-  static void copy(const call_options& options, void* to, const void* from, std::size_t bytes) {
+  [[gnu::noinline]] static void copy(const call_options& options, void* to, const void* from, std::size_t bytes) {
     if (bytes == 0 || detail::is_rehearsal(options)) return;
     note_earlier_error();
-    if (options.completion != completion::nosync && Staged::pays(to, from, bytes)) {
+    if (options.completion != completion::nosync && staged_copy::pays(to, from, bytes)) {
       wait(options);
-      return Staged::run(static_cast<char*>(to), static_cast<const char*>(from), bytes);
+      return staged_copy::run(static_cast<char*>(to), static_cast<const char*>(from), bytes);
     }
     if (options.completion != completion::nosync) refuse_capture(options);
     check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, options.stream), "copying");
   }
 
-  static void wait(const call_options& options) {
+  [[gnu::noinline]] static void wait(const call_options& options) {
     if (detail::is_rehearsal(options)) return;
     note_earlier_error();
     refuse_capture(options);
@@ -87,7 +87,7 @@ struct memory {
 
   // ---- Beyond the interface ----
 
-  static void zero(const call_options& options, void* address, std::size_t bytes) {
+  [[gnu::noinline]] static void zero(const call_options& options, void* address, std::size_t bytes) {
     if (detail::is_rehearsal(options)) return;
     note_earlier_error();
     check(cudaMemsetAsync(address, 0, bytes, options.stream), "clearing device memory");
@@ -113,12 +113,13 @@ struct memory {
   }
 
   [[noreturn, gnu::cold]] static void refuse_host_memory(const char* operation) {
-    throw std::invalid_argument(std::string("impel: ") + operation +
-                                ": the GPU cannot reach pageable host memory; use device, managed or pinned memory");
+    throw std::invalid_argument(error_text{
+        "impel: ", operation, ": the GPU cannot reach pageable host memory; use device, managed or pinned memory"}
+                                    .text);
   }
 
   /// Waiting would spoil a capture, and CUDA's own error does not say what to do instead.
-  static void refuse_capture(const call_options& options) {
+  [[gnu::noinline]] static void refuse_capture(const call_options& options) {
     if (is_capturing(options.stream)) {
       throw_for(cudaErrorStreamCaptureUnsupported,
                 "this call waits, so it cannot be captured; use cuda::par_nosync, and .into() for a result",
@@ -141,8 +142,7 @@ struct memory {
     if (alignment > max_alignment) throw std::invalid_argument("impel: device memory is aligned to 256 bytes at most");
   }
 
-  static void* allocate_from_buffer(const call_options& options, std::size_t bytes, std::size_t alignment) {
-    require_alignment(alignment);
+  static void* allocate_from_buffer(const call_options& options, std::size_t bytes) {
     void* address = options.buffer->push(bytes);
     if (!address) throw out_of_memory("impel: the scratch_buffer is too small; scratch_bytes tells what a call needs");
     if (reaches(options, address)) return address;

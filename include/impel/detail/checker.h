@@ -5,7 +5,7 @@
 #include <impel/steps/parts/repeated.h>
 
 #if IMPEL_HAS_CUDA
-#include <impel/cuda/runtime/allocation_end.h>
+#include <impel/cuda/runtime/addresses.h>
 #endif
 
 #include <cstdint>

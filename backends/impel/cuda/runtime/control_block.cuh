@@ -26,7 +26,7 @@ struct control_view {
 };
 
 /// A block that no other stream's work is using.
-inline control_block* take_control_block(device_state& device, cudaStream_t stream) {
+[[gnu::noinline]] inline control_block* take_control_block(device_state& device, cudaStream_t stream) {
   unsigned long long stream_id = 0;
   check(cudaStreamGetId(stream, &stream_id), "identifying the stream");
   control_block* block =

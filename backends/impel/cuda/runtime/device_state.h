@@ -28,7 +28,7 @@ class outside_capture {
 /// Whether this thread has waited since it last took scratch.
 inline thread_local bool has_waited = false;
 
-inline cudaError_t synchronize(cudaStream_t stream) noexcept {
+[[gnu::noinline]] inline cudaError_t synchronize(cudaStream_t stream) noexcept {
   has_waited = true;
   note_earlier_error();
   const outside_capture allowed;
@@ -59,7 +59,7 @@ class shelf {
     return nullptr;
   }
 
-  void put(Resource* resource) noexcept {
+  [[gnu::noinline]] void put(Resource* resource) noexcept {
     const std::lock_guard lock(mutex_);
     resource->next = first_;
     first_ = resource;

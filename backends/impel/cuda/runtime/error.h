@@ -5,7 +5,24 @@
 
 #include <cuda_runtime_api.h>
 
+#include <cstring>
+#include <initializer_list>
+#include <stdexcept>
+
 namespace impel {
+
+namespace detail::gpu {
+
+/// The parts of a message, joined. With `std::string`, every CUDA file would optimize its code anew.
+struct error_text {
+  [[gnu::cold]] error_text(std::initializer_list<const char*> parts) {
+    for (const char* part : parts) std::strncat(text, part, sizeof text - 1 - std::strlen(text));
+  }
+
+  char text[1024] = "";
+};
+
+}  // namespace detail::gpu
 
 /// The category of `cudaError_t` codes.
 inline const std::error_category& cuda_category() noexcept {
@@ -13,7 +30,7 @@ inline const std::error_category& cuda_category() noexcept {
     const char* name() const noexcept override { return "cuda"; }
     [[gnu::cold]] std::string message(int code) const override {
       const auto error = static_cast<cudaError_t>(code);
-      return std::string(cudaGetErrorName(error)) + ": " + cudaGetErrorString(error);
+      return detail::gpu::error_text{cudaGetErrorName(error), ": ", cudaGetErrorString(error)}.text;
     }
   };
   static const category instance;
@@ -29,14 +46,11 @@ inline void note_earlier_error() noexcept { earlier_error = cudaPeekAtLastError(
 
 [[noreturn, gnu::cold]] inline void throw_for(cudaError_t status, const char* operation, cudaError_t earlier) {
   if (status == cudaErrorMemoryAllocation) throw out_of_memory("impel: CUDA is out of memory");
-  std::string message = "impel: ";
-  message += operation;
-  if (earlier != cudaSuccess) {
-    message += " (";
-    message += cudaGetErrorName(earlier);
-    message += " was pending from before the call)";
-  }
-  throw system_error(status, cuda_category(), message);
+  system_error error(status, cuda_category());
+  const error_text pending{" (", cudaGetErrorName(earlier), " was pending from before the call)"};
+  const error_text message{"impel: ", operation, earlier != cudaSuccess ? pending.text : "", ": ", error.what()};
+  static_cast<std::runtime_error&>(error) = std::runtime_error(message.text);  // Its constructor would join strings.
+  throw system_error(error);
 }
 
 /// A failed runtime call leaves its error for `cudaGetLastError`, where the application would take it for its own. But

@@ -89,7 +89,8 @@ struct launch_config {
 };
 
 /// The driver launches sooner than the runtime, and leaves `cudaGetLastError` alone.
-inline cudaError_t launch_in_driver(const launch_config& config, cudaFunction_t function, void** arguments) {
+[[gnu::noinline]] inline cudaError_t launch_in_driver(const launch_config& config, cudaFunction_t function,
+                                                      void** arguments) {
   static const auto call = driver_function<const launch_config*, cudaFunction_t, void**, void**>("cuLaunchKernelEx");
   return call(&config, function, arguments, nullptr);
 }

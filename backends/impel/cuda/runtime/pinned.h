@@ -2,35 +2,15 @@
 #pragma once
 
 #include <impel/core/index_math.h>
-#include <impel/cuda/runtime/device_state.h>
+#include <impel/cuda/runtime/addresses.h>
+
+#include <pthread.h>
+#include <unistd.h>
 
 #include <cstring>
 #include <new>
-// libstdc++ has `std::thread` by itself, without the stop tokens that make <thread> slow to compile.
-#if __has_include(<bits/std_thread.h>)
-#include <bits/std_thread.h>
-#else
-#include <thread>
-#endif
 
 namespace impel::detail::gpu {
-
-/// The driver's `CUmemorytype`. Managed memory counts as the device's, and all that CUDA does not know as pageable.
-enum class memory_kind : unsigned { pageable, pinned, device };
-
-/// The driver answers in half the time that the runtime takes.
-inline memory_kind kind_of(const void* address) {
-  static const auto query = driver_function<unsigned, const int*, void* const*, const void*>("cuPointerGetAttributes");
-  constexpr int memory_type = 2;  // CU_POINTER_ATTRIBUTE_MEMORY_TYPE
-  memory_kind kind = memory_kind::pageable;
-  void* const answer = &kind;
-  if (query(1, &memory_type, &answer, address) == cudaSuccess && kind != memory_kind::pageable) return kind;
-  current_context_id();  // This may be the thread's first use of CUDA.
-  check_driver(query(1, &memory_type, &answer, address), "looking up an address");
-  return kind;
-}
-
-inline bool is_pageable(const void* address) { return kind_of(address) == memory_kind::pageable; }
 
 /// Pinning ordinary memory takes a third of the time of a program's first `cudaHostAlloc`.
 [[gnu::cold]] inline pinned_page* pin_page(std::size_t at_least) {
@@ -47,27 +27,26 @@ inline bool is_pageable(const void* address) { return kind_of(address) == memory
 }
 
 /// An idle page of at least `bytes`, to be put back on the device's shelf.
-inline pinned_page* take_page(device_state& device, std::size_t bytes) {
+[[gnu::noinline]] inline pinned_page* take_page(device_state& device, std::size_t bytes) {
   if (pinned_page* idle = device.pages.take([=](const pinned_page& page) { return page.bytes >= bytes; })) return idle;
   const outside_capture allowed;
   return pin_page(bytes);
 }
 
 /// CUDA stages pageable memory through pinned memory with one thread, which is slower than the bus. This uses several.
-/// It is a template so that only files that copy pay for compiling it.
-template <class Thread = std::thread>
+/// They are POSIX threads, since merely declaring `std::thread` would add to the compile time of every CUDA file.
 class staged_copy {
  public:
   static bool pays(void* to, const void* from, std::size_t bytes) {
     if (bytes < std::size_t{32} << 20) return false;
-    static const bool has_cores = Thread::hardware_concurrency() >= threads;  // Asking takes system calls.
-    return has_cores && (is_on_device(to) ? is_pageable(from) : is_pageable(to) && is_on_device(from));
+    static const bool has_cores = sysconf(_SC_NPROCESSORS_ONLN) >= long{threads};  // Asking takes system calls.
+    return has_cores && (stays_on_device(to) ? is_pageable(from) : is_pageable(to) && stays_on_device(from));
   }
 
   /// Returns once the bytes have arrived. No stream's work may be using them.
   static void run(char* to, const char* from, std::size_t bytes) {
     device_state& device = current_state();
-    const auto copy = is_on_device(to) ? upload : download;
+    const auto copy = stays_on_device(to) ? upload : download;
     // Larger chunks are faster, but only a long copy repays pinning them.
     const std::size_t chunk = std::size_t{bytes < std::size_t{128} << 20 ? 256U : 1024U} << 10;
     pinned_page* const page = take_page(device, 2 * chunk * threads);
@@ -76,42 +55,57 @@ class staged_copy {
     static const auto set_context = driver_function<void*>("cuCtxSetCurrent");
     void* context = nullptr;
     get_context(&context);
-    cudaError_t results[threads] = {};
     const auto copy_share = [&](std::size_t part) {
       const std::size_t first = smaller(part * share, bytes);
       char* const buffers = static_cast<char*>(page->on_host) + 2 * chunk * part;
-      cudaError_t& result = results[part];
       const outside_capture allowed;
       cudaStream_t stream = nullptr;  // Its own, since a thread's default stream waits for the legacy one.
-      result = set_context(context);
+      cudaError_t result = set_context(context);
       if (result == cudaSuccess) result = cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking);
-      if (result != cudaSuccess) return;
+      if (result != cudaSuccess) return result;
       result = copy(stream, to + first, from + first, smaller(share, bytes - first), buffers, chunk);
       cudaStreamDestroy(stream);
+      return result;
     };
-    Thread workers[threads];
-    for (std::size_t part = 0; part < threads; ++part) {
-      try {
-        workers[part] = Thread(copy_share, part);
-      } catch (const std::exception&) {  // The system has no thread to spare.
-        copy_share(part);
-      }
-    }
-    for (Thread& worker : workers) {
-      if (worker.joinable()) worker.join();
-    }
+    worker<decltype(copy_share)> workers[threads];
+    for (std::size_t part = 0; part < threads; ++part) workers[part].start(copy_share, part);
+    for (const auto& each : workers) each.join();
     device.pages.put(page);
-    for (const cudaError_t result : results) check(result, "copying");
+    for (const auto& each : workers) check(each.result, "copying");
   }
 
  private:
   static constexpr std::size_t threads = 4;
 
-  static bool is_on_device(const void* address) {
-    cudaPointerAttributes attributes{};
-    check(cudaPointerGetAttributes(&attributes, address), "copying");
-    return attributes.type == cudaMemoryTypeDevice;
-  }
+  /// Calls `task(part)` in a thread of its own, or at once if the system has none to spare.
+  template <class Task>
+  class worker {
+   public:
+    void start(const Task& task, std::size_t part) {
+      task_ = &task;
+      part_ = part;
+      has_thread_ = pthread_create(&thread_, nullptr, work, this) == 0;
+      if (!has_thread_) work(this);
+    }
+
+    void join() const {
+      if (has_thread_) pthread_join(thread_, nullptr);
+    }
+
+    cudaError_t result = cudaSuccess;
+
+   private:
+    static void* work(void* self) {
+      worker& own = *static_cast<worker*>(self);
+      own.result = (*own.task_)(own.part_);
+      return nullptr;
+    }
+
+    const Task* task_ = nullptr;
+    std::size_t part_ = 0;
+    pthread_t thread_{};
+    bool has_thread_ = false;
+  };
 
   /// Waits for the chunk that is on its way, and sends off the next.
   static cudaError_t send_next(cudaStream_t stream, void* to, const void* from, std::size_t bytes) {
