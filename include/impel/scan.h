@@ -17,15 +17,10 @@ IMPEL_HOST_DEVICE auto scan_items(const Policy& policy, In in, Length n, Out out
   return steps::known_end(policy, out, n);
 }
 
-/// An inclusive scan from `init` in Thrust's order of arguments, for which Thrust sums in the type that `op` returns.
+/// An inclusive scan from `init` in Thrust's order of arguments.
 template <class Item, class Policy, class In, class Length, class Out, class Init, class Op>
 IMPEL_HOST_DEVICE auto scan_from_as_thrust(const Policy& policy, In in, Length n, Out out, Init init, Op op) {
-  if constexpr (follows_standard<Policy>) {
-    return detail::scan_items(policy, in, n, out, inclusive_from<Init>{init}, op);
-  } else {
-    using T = std::remove_cvref_t<result_t<Op, Init&, Item&>>;
-    return detail::scan_items(policy, in, n, out, inclusive_from<T>{static_cast<T>(init)}, op);
-  }
+  return detail::scan_items(policy, in, n, out, detail::start_as_thrust<Policy, Item, Op>(init), op);
 }
 
 /// Scans the values of each run by themselves. `start` is `inclusive` or `exclusive_from`.
@@ -59,12 +54,8 @@ IMPEL_HOST_DEVICE auto inclusive_scan(Policy&& policy, In first, End last, Out o
 template <policy Policy, class In, detail::end_of<In> End, class Out, class A, class B>
 IMPEL_HOST_DEVICE auto inclusive_scan(Policy&& policy, In first, End last, Out out, A a, B b) {
   IMPEL_CALL(policy, reads(first, last).overwrites(out));
-  const auto n = detail::length_of(first, last);
-  if constexpr (detail::in_standard_order<Policy, detail::value_t<In>, A, B>) {
-    return detail::scan_items(policy, first, n, out, detail::inclusive_from<B>{b}, a);
-  } else {
-    return detail::scan_from_as_thrust<detail::value_t<In>>(policy, first, n, out, a, b);
-  }
+  const auto [start, op] = detail::scan_arguments<Policy, detail::value_t<In>>(a, b);
+  return detail::scan_items(policy, first, detail::length_of(first, last), out, start, op);
 }
 IMPEL_POLICY_IS_OPTIONAL(inclusive_scan)
 

@@ -47,16 +47,8 @@ Out inclusive_scan(Policy&& policy, MPI_Comm comm, In first, In last, Out out, O
 ///     __host__ Out inclusive_scan(policy, MPI_Comm comm, In first, In last, Out out, Op op, T init);
 template <policy Policy, class In, class Out, class A, class B>
 Out inclusive_scan(Policy&& policy, MPI_Comm comm, In first, In last, Out out, A a, B b) {
-  const auto scan_from = [&]<class T>(T init, auto op) {
-    return detail::distributed::scan(policy, comm, first, last, out, detail::inclusive_from<T>{init}, op);
-  };
-  if constexpr (detail::in_standard_order<Policy, detail::value_t<In>, A, B>) {
-    return scan_from(b, a);
-  } else if constexpr (detail::follows_standard<Policy>) {
-    return scan_from(a, b);
-  } else {
-    return scan_from(static_cast<std::remove_cvref_t<detail::result_t<B, A&, detail::value_t<In>&>>>(a), b);
-  }
+  const auto [start, op] = detail::scan_arguments<Policy, detail::value_t<In>>(a, b);
+  return detail::distributed::scan(policy, comm, first, last, out, start, op);
 }
 
 /// Writes to `out[i]` the fold of `init`, the lower ranks' items and this rank's before the i-th, in the type of
