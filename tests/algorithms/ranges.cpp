@@ -1,6 +1,8 @@
 // impel::ranges on every backend: projections, views, bounded outputs and stored results.
 // tests/host/ranges.cpp compares each algorithm with the standard's.
+#include <impel/iterator/zip_iterator.h>
 #include <impel/ranges.h>
+#include <impel/remove.h>
 
 #include <span>
 
@@ -139,6 +141,16 @@ IMPEL_TEST("ranges: the value to replace or remove may be one of the items") {
   REQUIRE_ITEMS(items, std::vector{9, 2, 9, 3, 2, 9});
   items.erase(ranges::remove(items, items[0]).begin(), items.end());
   REQUIRE_ITEMS(items, std::vector{2, 3, 2});
+}
+
+IMPEL_TEST("ranges: the value to remove may be one of a zip's items, as it may outside ranges") {
+  auto keys = test::upload<TestType>(std::vector{1, 2, 1, 1, 2, 3});
+  auto values = test::upload<TestType>(std::vector{5, 6, 5, 7, 6, 8});
+  const auto first = impel::make_zip_iterator(keys.begin(), values.begin());
+  REQUIRE(ranges::remove(first, first + 6, *first).begin() == first + 4);
+  REQUIRE(impel::remove(first, first + 4, *first) == first + 2);
+  values.resize(2);
+  REQUIRE_ITEMS(values, std::vector{7, 8});
 }
 
 IMPEL_TEST("ranges: values and positions can be stored") {

@@ -3,6 +3,7 @@
 
 #include <impel/detail/algorithm.h>
 #include <impel/steps/parts/keyed.h>
+#include <impel/steps/parts/repeated.h>
 
 IMPEL_SHARED_CODE_BEGIN
 namespace impel::detail {
@@ -38,14 +39,10 @@ struct test_against {
   }
 };
 
-/// The predicate `test(item, value)`. A `device_reference` is read now, since the call may change its item.
+/// The predicate `test(item, value)`.
 template <class Test, class T>
 auto compared_with(Test test, const T& value) {
-  if constexpr (wrapped_reference<T> && requires { typename T::value_type; }) {
-    return detail::bind_front(test_against{}, test, held<typename T::value_type>{value});
-  } else {
-    return detail::bind_front(test_against{}, test, held<T>{value});
-  }
+  return detail::bind_front(test_against{}, test, held<kept_value_t<T>>{value});
 }
 
 /// The predicate `projection(item) == value`.

@@ -3,6 +3,7 @@
 
 #include <impel/core/call.h>
 #include <impel/core/lowering.h>
+#include <impel/detail/iterator/proxy_tuple.h>
 
 IMPEL_SHARED_CODE_BEGIN
 namespace impel::detail {
@@ -41,17 +42,19 @@ IMPEL_HOST_DEVICE constexpr auto rebuild(const repeated_iterator<T, Stored, Refe
   return whole;
 }
 
+/// The type in which a call keeps its caller's value. A `device_reference`, or a zip's tuple of them, is read at once,
+/// since the call may change its item.
+template <class T>
+using kept_value_t = std::conditional_t<wrapped_reference<T>, owned_t<T>, T>;
+
 /// An iterator whose every item is `value`, for a call under `Policy`. Steps copy iterators freely, so on the host a
-/// value that is costly to copy is referred to, and must outlive the call. A `device_reference` is read now.
+/// value that is costly to copy is referred to, and must outlive the call.
 template <class Policy, class T>
 IMPEL_HOST_DEVICE auto repeated(const T& value) {
-  using Value = std::decay_t<const T>;
+  using Value = std::decay_t<const kept_value_t<T>>;
   constexpr bool cheap = std::is_trivially_copyable_v<Value> && std::is_copy_constructible_v<Value> &&
                          std::is_copy_assignable_v<Value> && sizeof(Value) <= 32;
-  if constexpr (wrapped_reference<T>) {
-    using Item = typename T::value_type;
-    return repeated_iterator<Item, Item>(value);
-  } else if constexpr (cheap || device_backend<backend_of<Policy>>) {
+  if constexpr (cheap || wrapped_reference<T> || device_backend<backend_of<Policy>>) {
     return repeated_iterator<Value, Value>(value);
   } else {
     return repeated_iterator<Value, const Value*>(__builtin_addressof(value));
