@@ -129,6 +129,8 @@ class problem {
   }
 
   float microseconds_of(call solve) const {
+    // Untimed, or whichever candidate comes first at a length would be the only one to find the cache cold.
+    solve(actual_);
     if (work::in_place) clear(actual_);
     hold_stream<<<1, 1>>>();
     check(cudaEventRecord(start_));
