@@ -55,7 +55,8 @@ IMPEL_HOST_DEVICE void copy_top(const Policy& policy, Keys keys, Values values, 
   if (k == 0) return;
   if constexpr (random_access<Keys> && (std::is_same_v<Values, no_values> || random_access<Values>)) {
     constexpr bool on_device = device_backend<backend_of<Policy>>;
-    const lottery plan = lottery::plan(bound, k, on_device ? 16 : 4, detail::unpredictable_seed());
+    constexpr lottery::effort effort = on_device ? lottery::on_device : lottery::on_host;
+    const lottery plan = lottery::plan(bound, k, effort, detail::unpredictable_seed());
     if (bound > steps::too_few_for_a_lottery<Policy> ? plan.capacity <= bound / 2 : !on_device && k <= bound / 64) {
       const auto room = detail::make_scratch<index>(policy, plan.capacity + 1);
       index *const list = room.data(), *const listed = list + plan.capacity;

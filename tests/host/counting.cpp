@@ -35,7 +35,7 @@ TEST_CASE("a lottery fails less than once in a billion, also at a deferred end")
   double worst = 0;
   for (const std::ptrdiff_t bound : {20'000L, 600'000L, 1L << 28, 1L << 36}) {
     for (std::ptrdiff_t k = 1; k < bound / 4; k += k / 3 + 1) {
-      for (const int effort : {4, 16}) {
+      for (const lottery::effort effort : {lottery::on_host, lottery::on_device}) {
         const lottery plan = lottery::plan(bound, k, effort, 0);
         for (std::ptrdiff_t n = bound; n > plan.capacity; n = n * 2 / 3) {
           const int rank = plan.pivot_rank(n);

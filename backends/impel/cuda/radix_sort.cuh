@@ -9,9 +9,6 @@
 
 namespace impel::detail::gpu::radix::inline IMPEL_BUILD {
 
-/// The longest range for one block, and the longest tile for buckets. Beyond them, the next way is faster.
-inline constexpr int longest_single_tile = 6144, longest_bucket_tile = 8192;
-
 /// What the kernels around a `block_sorter` declare statically, and the system keeps for each block.
 inline constexpr int sorter_static_bytes = 8 * 1024 + linker_gap_bytes;
 

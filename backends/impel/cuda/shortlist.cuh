@@ -6,6 +6,7 @@
 #include <impel/core/lottery.h>
 #include <impel/cuda/runtime/control_block.cuh>
 #include <impel/cuda/runtime/launch.cuh>
+#include <impel/cuda/runtime/scratch_cutter.cuh>
 #include <impel/cuda/tiles/batch.cuh>
 #include <impel/cuda/tiles/block.cuh>
 #include <impel/cuda/tiles/block_sums.cuh>
@@ -109,13 +110,13 @@ struct shortlist_kernel {
   Length length;
   Less less;
   lottery plan;
-  lottery_state<Key>* state;
-  ranked_find* finds;
-  index* before_block;    ///< How many each block has found, and then how many the earlier ones have.
-  unsigned* before_warp;  ///< Within its block.
-  zeroed_counters* counters;
   index* list;
   Sink sink;
+  lottery_state<Key>* state = nullptr;
+  ranked_find* finds = nullptr;
+  index* before_block = nullptr;    ///< How many each block has found, and then how many the earlier ones have.
+  unsigned* before_warp = nullptr;  ///< Within its block.
+  zeroed_counters* counters = nullptr;
 
   template <tile_tuning Tuning>
   __device__ void run() {
@@ -204,7 +205,7 @@ struct list_finds_kernel : Shortlist {
   template <tile_tuning Tuning>
   __device__ void run() {
     await_previous_kernel();
-    const auto& [keys, length, less, plan, state, finds, before_block, before_warp, counters, list, sink] =
+    const auto& [keys, length, less, plan, list, sink, state, finds, before_block, before_warp, counters] =
         static_cast<Shortlist&>(*this);
     const index n = count_of(length), thread = index{blockIdx.x} * Tuning.threads + threadIdx.x;
     if (n <= plan.capacity) {
@@ -227,33 +228,27 @@ void shortlist(const Context& context, Keys keys, Length length, Less less, lott
   const index n = bound_of(length);
   const launcher<tuned<Context, Selector>> launch("top_k", context.options, n);
   const int warps = launch.tuning.threads / warp_size;
-  const auto state = detail::make_scratch<lottery_state<value_t<Keys>>>(context, 1);
-  lottery_kernel<Keys, Length, Less> hold{keys, length, less, plan, state.data(), lottery_phase::draw};
-  launch(divide_up(lottery::groups, warps), hold);
-  hold.phase = lottery_phase::rank;
-  launch(divide_up(lottery::groups, warps), hold, 0, kernel_start::early);
-
   // Several waves of blocks keep spans short, for inputs whose finds lie side by side.
   const index wave = launch.resident_blocks(divide_up(n, launch.tuning.tile()));
   const index blocks = wave * clamped<index>(n / (wave * launch.tuning.tile() * 16), 1, 8);
-  const auto finds = detail::make_scratch<ranked_find>(context, plan.capacity);
-  const auto before_block = detail::make_scratch<index>(context, blocks);
-  const auto before_warp = detail::make_scratch<unsigned>(context, blocks * warps);
+  using Shortlist = shortlist_kernel<Keys, Length, Less, Sink>;
+  Shortlist sift{keys, length, less, plan, list, sink};
+  const laid_out_scratch memory(context, [&](scratch_cutter& scratch) {
+    sift.state = scratch.take<lottery_state<value_t<Keys>>>(1);
+    sift.finds = scratch.take<ranked_find>(plan.capacity);
+    sift.before_block = scratch.take<index>(blocks);
+    sift.before_warp = scratch.take<unsigned>(blocks * warps);
+  });
   const control_lease control(context, launch.device, 0);
-  const shortlist_kernel<Keys, Length, Less, Sink> sift{keys,
-                                                        length,
-                                                        less,
-                                                        plan,
-                                                        state.data(),
-                                                        finds.data(),
-                                                        before_block.data(),
-                                                        before_warp.data(),
-                                                        control.view().counters,
-                                                        list,
-                                                        sink};
-  launch(blocks, sift, 0, kernel_start::after_previous);
-  launch(divide_up(plan.capacity, launch.tuning.threads), list_finds_kernel<std::remove_const_t<decltype(sift)>>{sift},
-         0, kernel_start::early);
+  sift.counters = control.view().counters;
+
+  lottery_kernel<Keys, Length, Less> hold{keys, length, less, plan, sift.state, lottery_phase::draw};
+  launch(divide_up(lottery::groups, warps), hold);
+  hold.phase = lottery_phase::rank;
+  launch(divide_up(lottery::groups, warps), hold, 0, kernel_start::early);
+  // A single wave fills the device evenly however early it starts.
+  launch(blocks, sift, 0, blocks == wave ? kernel_start::early : kernel_start::after_previous);
+  launch(divide_up(plan.capacity, launch.tuning.threads), list_finds_kernel<Shortlist>{sift}, 0, kernel_start::early);
 }
 
 }  // namespace impel::detail::gpu::inline IMPEL_BUILD

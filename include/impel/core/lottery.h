@@ -20,9 +20,16 @@ struct lottery {
   index capacity;    ///< The most items that may precede the pivot, with the pivot itself.
   std::uint64_t seed;
 
-  /// For up to `n` items. More draws leave fewer items to sort; all groups make `effort` times the root of `n`.
-  IMPEL_HOST_DEVICE static lottery plan(index n, index k, int effort, std::uint64_t seed) {
-    const index draws = static_cast<index>(effort * __builtin_sqrt(static_cast<double>(n))) / groups + 1;
+  /// More draws leave fewer items to sort. All groups together make `per_root` times the root of the number of items.
+  struct effort {
+    int per_root, least_draws;
+  };
+  static constexpr effort on_host{4, 1}, on_device{16, 128};  // A warp makes 128 draws in the time of one.
+
+  /// For up to `n` items.
+  IMPEL_HOST_DEVICE static lottery plan(index n, index k, effort spent, std::uint64_t seed) {
+    const auto in_all = static_cast<index>(spent.per_root * __builtin_sqrt(static_cast<double>(n)));
+    const index draws = detail::larger<index>(in_all / groups + 1, spent.least_draws);
     return {k, draws, 2 * k + 150 * detail::divide_up(n, draws * groups), seed};
   }
 

@@ -12,6 +12,9 @@
 
 namespace impel::detail::gpu::radix::inline IMPEL_BUILD {
 
+/// The longest range for one block, and the longest tile for buckets. Beyond them, the next way is faster.
+inline constexpr int longest_single_tile = 6144, longest_bucket_tile = 8192;
+
 /// With so many, the cuts still fit in a control block.
 inline constexpr int max_tiles = 240, max_buckets = 511;
 
@@ -53,7 +56,8 @@ struct radix_buckets_kernel {
     const block_sorter<Buffers, Order, Tuning.threads, Tuning.items> sorter(order, rows);
     const auto n = static_cast<int>(count_of(length));
     if (n <= 1) return;
-    if (tiles == 1) {
+    if (n <= smaller(sorter.capacity(), int{longest_single_tile})) {  // A deferred length may turn out that short.
+      if (blockIdx.x > 0) return;
       sorter.stage(n, [&](int i) { return buffers.own.load(i); });
       return sorter.sort(n, [&](int rank, const Record& item, int /*slot*/) { buffers.own.store(rank, item); });
     }
