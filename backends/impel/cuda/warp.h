@@ -44,7 +44,8 @@ __device__ void warp_load(It from, T (&items)[Items], int count = warp_size * It
   using namespace detail::gpu;
   const auto source = detail::lower<space::device>(from);
   if constexpr (copies_as_bytes<std::remove_const_t<decltype(source)>, T>) {
-    if (__isGlobal(source) == 0) {  // An asynchronous copy reads global memory only.
+    // A single vector's worth is read well as it is, and an asynchronous copy reads global memory only.
+    if (sizeof(items) <= vector_bytes || __isGlobal(source) == 0) {
       const int own = own_items<warp_size, Items>(count);
 #pragma unroll
       for (int i = 0; i < Items; ++i) {

@@ -27,17 +27,45 @@ __device__ int own_items(int count) {
 template <class T, int Items>
 concept moves_in_vectors = std::is_trivially_copyable_v<T> && Items * sizeof(T) % vector_bytes == 0;
 
+/// A thread's `Count` vectors of a tile. Shares that are an even number of vectors apart start in the same banks, so
+/// each lane goes through its vectors in an order of its own.
+template <int Count>
+struct twisted_vectors {
+  static constexpr int period = smaller(Count & -Count, 8);
+
+  uint4 vectors[Count];
+  const int twist = lane_id() * period / 8 % period;
+
+  /// The place in the share of `vectors[i]`.
+  __device__ int place_of(int i) const { return i ^ twist; }
+
+  /// Changes between this lane's order and that of the share.
+  __device__ void reorder() {
+#pragma unroll
+    for (int bit = 1; bit < period; bit *= 2) {
+#pragma unroll
+      for (int i = 0; i < Count; ++i) {
+        if ((i & bit) != 0) continue;
+        const uint4 low = vectors[i], high = vectors[i | bit];
+        vectors[i] = (twist & bit) != 0 ? high : low;
+        vectors[i | bit] = (twist & bit) != 0 ? low : high;
+      }
+    }
+  }
+};
+
 /// Copies the first `own` items from shared memory at any alignment.
 template <class T, int Items>
 __device__ void read_share(const T* share, T (&items)[Items], int own) {
   if constexpr (moves_in_vectors<T, Items>) {
     if (own == Items) {
       const auto shift = static_cast<int>(__cvta_generic_to_shared(share) % vector_bytes);
-      uint4 vectors[sizeof(items) / vector_bytes];
+      twisted_vectors<sizeof(items) / vector_bytes> mine;
 #pragma unroll
       for (int i = 0; i < int{sizeof(items) / vector_bytes}; ++i)
-        vectors[i] = read_shifted(reinterpret_cast<const char*>(share) + i * vector_bytes, shift);
-      memcpy(static_cast<void*>(items), vectors, sizeof(items));
+        mine.vectors[i] = read_shifted(reinterpret_cast<const char*>(share) + mine.place_of(i) * vector_bytes, shift);
+      mine.reorder();
+      memcpy(static_cast<void*>(items), mine.vectors, sizeof(items));
       return;
     }
   }
@@ -51,10 +79,12 @@ __device__ void read_share(const T* share, T (&items)[Items], int own) {
 template <class T, int Items>
 __device__ void write_share(T* share, const T (&items)[Items], int own) {
   if constexpr (moves_in_vectors<T, Items>) {
-    uint4 vectors[sizeof(items) / vector_bytes];
-    memcpy(vectors, static_cast<const void*>(items), sizeof(items));
+    twisted_vectors<sizeof(items) / vector_bytes> mine;
+    memcpy(mine.vectors, static_cast<const void*>(items), sizeof(items));
+    mine.reorder();
 #pragma unroll
-    for (int i = 0; i < int{sizeof(items) / vector_bytes}; ++i) reinterpret_cast<uint4*>(share)[i] = vectors[i];
+    for (int i = 0; i < int{sizeof(items) / vector_bytes}; ++i)
+      reinterpret_cast<uint4*>(share)[mine.place_of(i)] = mine.vectors[i];
   } else {
 #pragma unroll
     for (int i = 0; i < Items; ++i) {
