@@ -68,7 +68,8 @@ struct transform_kernel {
 
     if constexpr (buffers()) {
       if (count == Tuning.tile()) {
-        if constexpr (run > 1) {
+        // A run of wider results would go out in several stores, each of which covers parts of memory sectors.
+        if constexpr (run > 1 && run * sizeof(value_t<Out>) <= vector_bytes) {
           if (gpu::is_aligned<run>(from) && gpu::is_aligned<run>(to))
             return whole_tile<Tuning, run, alignment::vector>(from, to);
         }
