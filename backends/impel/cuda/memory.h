@@ -112,6 +112,17 @@ struct memory {
     return reaches_all != 0;
   }
 
+  /// Whether any word of an object is an address in device memory. It is a hint, so a number may pass for one.
+  [[gnu::noinline]] static bool points_to_device(const void* object, std::size_t bytes) {
+    for (std::size_t at = 0; at < bytes; at += sizeof(void*)) {
+      const void* word = nullptr;
+      std::memcpy(static_cast<void*>(&word), static_cast<const char*>(object) + at, sizeof word);
+      const auto bits = reinterpret_cast<std::uintptr_t>(word);
+      if (bits >> 32 != 0 && bits >> 57 == 0 && kind_of(word) == memory_kind::device) return true;
+    }
+    return false;
+  }
+
   [[noreturn, gnu::cold]] static void refuse_host_memory(const char* operation) {
     throw std::invalid_argument(error_text{
         "impel: ", operation, ": the GPU cannot reach pageable host memory; use device, managed or pinned memory"}
@@ -158,6 +169,15 @@ IMPEL_HOST_DEVICE void screen(call_options& options, T* address) {
   if (__isLocal(place) || __isShared(place)) options.has_unreachable_range = true;
 #else
   if (!memory::reaches(options, place)) options.has_unreachable_range = true;
+#endif
+}
+
+template <class F>
+IMPEL_HOST_DEVICE void screen_functor([[maybe_unused]] call_options& options, [[maybe_unused]] const F& functor) {
+#ifndef __CUDA_ARCH__
+  constexpr std::size_t longest_search = 128;  // Bytes, each 8 of which may cost a call of the driver.
+  options.has_look_ups = options.has_look_ups ||
+                         memory::points_to_device(__builtin_addressof(functor), smaller(sizeof(F), longest_search));
 #endif
 }
 

@@ -90,7 +90,7 @@ IMPEL_LAUNCH_CODE void scan(const Context& context, In in, Length length, Out ou
   using T = typename Start::value_type;
   const index n = bound_of(length);
   if (n <= 0) return;
-  const launcher<tuned<Context, Selector>> launch("scan", context.options, n);
+  const launcher<tuned<Context, Selector>> launch("scan", context.options, n, tiles_in::shared_memory);
   const int items = conflict_free(launch.items_for(n, 8), sizeof(T));
   const index tiles = divide_up(n, launch.tuning.threads * items);
   const control_lease control(context, launch.device, look_back<T>::words_for(tiles));

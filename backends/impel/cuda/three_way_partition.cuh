@@ -118,7 +118,8 @@ struct three_way_kernel {
 template <class Selector, class Context, class In, class Length, class... Rest>
 void three_way_partition(const Context& context, In in, Length length, Rest... rest) {
   const index n = bound_of(length);
-  const launcher<tuned<Context, Selector>> launch("three_way_partition_copy", context.options, n);
+  const launcher<tuned<Context, Selector>> launch("three_way_partition_copy", context.options, n,
+                                                  tiles_in::shared_memory);
   const index tiles = divide_up(n, launch.tuning.tile());
   const control_lease control(context, launch.device, look_back<index_pair>::words_for(tiles, launch.offsets));
   launch(launch.resident_blocks(tiles),

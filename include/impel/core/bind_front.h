@@ -16,9 +16,6 @@ IMPEL_HOST_DEVICE constexpr const T& unheld(const held<T>& part) {
   return part.value;
 }
 
-template <class Body, class Parts>
-struct bound;
-
 template <class Body, std::size_t... Positions, class... Parts>
 struct bound<Body, pack_of<std::index_sequence<Positions...>, Parts...>> {
   pack<Parts...> parts;

@@ -44,6 +44,15 @@ struct read_foreign {
 template <space Space>
 struct lowering;
 
+template <class Body, class Parts>
+struct bound;
+
+/// The pointers that impel binds to its own functors lead to outputs, or along the input.
+template <class F>
+inline constexpr bool may_hold_table = alignof(F) >= alignof(void*) && !std::is_empty_v<F>;
+template <class Body, class Parts>
+inline constexpr bool may_hold_table<bound<Body, Parts>> = false;
+
 #ifdef __CUDACC__
 /// The operators of `iterator_facade` accept host-only members in silence, and so do those of an adaptor's base.
 template <class It, class Lowering = lowering<space::device>>
@@ -105,6 +114,10 @@ namespace gpu {
 /// Notes in `options` if the device cannot reach `address`. It is defined with the CUDA backend's memory.
 template <class T>
 IMPEL_HOST_DEVICE void screen(call_options& options, T* address);
+
+/// Notes in `options` if a functor holds an address in device memory.
+template <class F>
+IMPEL_HOST_DEVICE void screen_functor(call_options& options, const F& functor);
 }  // namespace gpu
 #endif
 
@@ -126,6 +139,11 @@ struct lowering {
   template <class F>
   IMPEL_HOST_DEVICE auto function(const F& functor) {
     auto wrapped = detail::as_callable(functor);
+#if IMPEL_HAS_CUDA
+    if constexpr (Space == space::device && may_hold_table<function_of<F>>) {
+      if (screened) gpu::screen_functor(*screened, wrapped.function);
+    }
+#endif
     if constexpr (iterator<function_of<F>>) {
       return callable<function_of<F>, Space>(wrapped.function);
     } else {

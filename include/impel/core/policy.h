@@ -28,6 +28,7 @@ struct call_options {
   offset_width offsets = offset_width::automatic;
   detail::scratch_stack* buffer = nullptr;  ///< Takes the place of a device's own scratch.
   bool has_unreachable_range = false;       ///< Found by lowering. The step refuses to launch.
+  bool has_look_ups = false;                ///< Found by lowering: items are likely to be fetched from all over.
 };
 
 /// The base of every policy. Take it by reference to accept any of them.

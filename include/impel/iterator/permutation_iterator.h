@@ -48,6 +48,9 @@ namespace detail {
 
 template <class ElementIt, class IndexIt, class Map>
 IMPEL_HOST_DEVICE constexpr auto rebuild(const permutation_iterator<ElementIt, IndexIt>& whole, Map& map) {
+  if constexpr (std::is_same_v<Map, lowering<space::device>>) {
+    if (map.screened) map.screened->has_look_ups = true;
+  }
   return impel::make_permutation_iterator(map.aside(whole.elements()), map.along(whole.base()));
 }
 

@@ -79,6 +79,9 @@ __device__ inline void await_previous_kernel() {
 #endif
 }
 
+/// Where a kernel keeps its tiles. Shared memory is taken from the L1 cache.
+enum class tiles_in { registers, shared_memory };
+
 /// A `CUlaunchConfig`, since <cuda.h> is slow to compile. The driver's attributes are the runtime's.
 struct launch_config {
   dim3 grid, block;
@@ -130,12 +133,15 @@ template <tuning_selector Selector>
 class launcher {
  public:
   /// Refuses a call that cannot run, before it has launched anything.
-  IMPEL_LAUNCH_CODE launcher(const char* operation, const call_options& options, index max_length)
+  IMPEL_LAUNCH_CODE launcher(const char* operation, const call_options& options, index max_length,
+                             tiles_in tiles = tiles_in::registers)
       : device(admit(operation, options)),
         tuning(Selector{}(loaded_architecture(device))),
         offsets(choose_offsets(options, max_length)),
         operation_(operation),
-        options_(options) {}
+        options_(options),
+        // Smaller multiprocessors would be left with too few blocks.
+        spares_cache_(tiles == tiles_in::shared_memory && options.has_look_ups && device.shared_bytes > 160 * 1024) {}
 
   device_limits& device;
   const tile_tuning tuning;
@@ -150,7 +156,9 @@ class launcher {
   /// As many blocks for `tiles` as can run at once.
   IMPEL_LAUNCH_CODE index resident_blocks(index tiles) const {
     require_one_grid(tiles);
-    return smaller(tiles, index{device.multiprocessors} * tuning.min_blocks);
+    const int beside_cache = larger(device.shared_bytes / 100 * shared_percent_beside_cache / (42 * 1024), 1);
+    return smaller(tiles, index{device.multiprocessors} *
+                              (spares_cache_ ? smaller(tuning.min_blocks, beside_cache) : tuning.min_blocks));
   }
 
   /// How many bytes ahead of a tile to prefetch.
@@ -173,21 +181,31 @@ class launcher {
 #else
     auto* const function = function_for<Body>(dynamic_shared_bytes > 0);
     void* arguments[] = {&body};
-    cudaLaunchAttribute early{};
-    early.id = cudaLaunchAttributeProgrammaticStreamSerialization;
-    early.val.programmaticStreamSerializationAllowed = 1;
-    const launch_config config{
-        .grid = grid,
-        .block = static_cast<unsigned>(tuning.threads),
-        .shared_bytes = static_cast<unsigned>(dynamic_shared_bytes),
-        .stream = options_.stream,
-        .attributes = &early,
-        .attribute_count = when == kernel_start::early && loaded_architecture(device) >= 90 ? 1U : 0U};
+    cudaLaunchAttribute attribute{};
+    launch_config config{.grid = grid,
+                         .block = static_cast<unsigned>(tuning.threads),
+                         .shared_bytes = static_cast<unsigned>(dynamic_shared_bytes),
+                         .stream = options_.stream,
+                         .attributes = &attribute,
+                         .attribute_count = 1};
+    if (spares_cache_) {
+      attribute.id = cudaLaunchAttributePreferredSharedMemoryCarveout;
+      attribute.val.sharedMemCarveout = shared_percent_beside_cache;
+    } else if (when == kernel_start::early && loaded_architecture(device) >= 90) {
+      attribute.id = cudaLaunchAttributeProgrammaticStreamSerialization;
+      attribute.val.programmaticStreamSerializationAllowed = 1;
+    } else {
+      config.attribute_count = 0;
+    }
     check_driver(launch_in_driver(config, function, arguments), operation_);
 #endif
   }
 
  private:
+  /// Each look-up in flight holds a line of the L1 cache. With what full tiles leave of it, they take up to three times
+  /// as long.
+  static constexpr int shared_percent_beside_cache = 57;
+
   IMPEL_LAUNCH_CODE static device_limits& admit([[maybe_unused]] const char* operation, const call_options& options) {
 #if IMPEL_COMPILING_PARENT
     if (options.has_unreachable_range) parent_state::of(options).check(cudaErrorInvalidDevicePointer);
@@ -214,6 +232,7 @@ class launcher {
 
   const char* operation_;
   call_options options_;
+  bool spares_cache_;
 };
 #ifdef __NVCC__
 #pragma nv_diagnostic pop

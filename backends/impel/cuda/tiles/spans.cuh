@@ -223,7 +223,7 @@ template <class Selector, class Kernel, class Context, class... Members>
 IMPEL_LAUNCH_CODE void launch_spans(const char* operation, const Context& context, index n, input_use use,
                                     const Members&... members) {
   using tiles = look_back<typename Kernel::Summary>;
-  const launcher<tuned<Context, Selector>> launch(operation, context.options, n);
+  const launcher<tuned<Context, Selector>> launch(operation, context.options, n, tiles_in::shared_memory);
   const batch_shape batch = Kernel::batch_of(launch.tuning);
   const int batches = static_cast<int>(divide_up(launch.items_for(n, 1), batch.run * batch.rows));
   const index count = divide_up(n, launch.tuning.threads / warp_size * batches * batch.size());
