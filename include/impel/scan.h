@@ -17,12 +17,6 @@ IMPEL_HOST_DEVICE auto scan_items(const Policy& policy, In in, Length n, Out out
   return steps::known_end(policy, out, n);
 }
 
-/// An inclusive scan from `init` in Thrust's order of arguments.
-template <class Item, class Policy, class In, class Length, class Out, class Init, class Op>
-IMPEL_HOST_DEVICE auto scan_from_as_thrust(const Policy& policy, In in, Length n, Out out, Init init, Op op) {
-  return detail::scan_items(policy, in, n, out, detail::start_as_thrust<Policy, Item, Op>(init), op);
-}
-
 /// Scans the values of each run by themselves. `start` is `inclusive` or `exclusive_from`.
 template <class Policy, class Keys, class End, class Values, class Out, class Equal, class Op, class Start>
 IMPEL_HOST_DEVICE auto scan_runs(const Policy& policy, Keys keys, End keys_last, Values values, Out out, Equal equal,

@@ -40,7 +40,8 @@ IMPEL_HOST_DEVICE auto transform_inclusive_scan(Policy&& policy, In first, End l
   if constexpr (detail::in_standard_order<Policy, detail::value_t<In>, B, C>) {
     return detail::scan_items(policy, detail::mapped(b, first), n, out, detail::inclusive_from<C>{c}, a);
   } else {
-    return detail::scan_from_as_thrust<detail::transformed_t<A, In>>(policy, detail::mapped(a, first), n, out, b, c);
+    const auto start = detail::start_as_thrust<Policy, detail::transformed_t<A, In>, C>(b);
+    return detail::scan_items(policy, detail::mapped(a, first), n, out, start, c);
   }
 }
 IMPEL_POLICY_IS_OPTIONAL(transform_inclusive_scan)
