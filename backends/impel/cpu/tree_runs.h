@@ -162,11 +162,6 @@ struct by_default;
 
 namespace impel::steps::inline IMPEL_BUILD {
 
-template <class Backend>
-struct reproducible_reduce_by_key_step;
-template <class Backend>
-struct reproducible_scan_by_key_step;
-
 template <class Scheduler>
 struct reproducible_scan_by_key_step<cpu::backend<Scheduler>> {
   template <class Context, class Keys, class Values, class Out, class Start, class Equal, class Op>

@@ -163,6 +163,12 @@ struct reduce_by_key_step;
 template <class Backend>
 struct scan_by_key_step;
 
+/// The two steps by key, with the bits that `reproducible_scan_step` gives the sums of core/run_sums.h.
+template <class Backend>
+struct reproducible_reduce_by_key_step;
+template <class Backend>
+struct reproducible_scan_by_key_step;
+
 /// `run(context, keys, values, n, order)`, with `order` an `integral_constant` of a `sort_order`, sorts stably by the
 /// `radix_bits` of the keys and moves the values along. `values` may be `no_values`.
 template <class Backend>
