@@ -181,7 +181,7 @@ IMPEL_TEST("sort_by_key moves 400-byte values") {
 
 IMPEL_TEST("a sort stops at a deferred end") {
   const ints input = tagged_items(23'041, 1000);
-  for (const int n : {0, 1, 9000, 23'041}) {
+  for (const int n : {0, 1, 2000, 9000, 23'041}) {
     CAPTURE(n);
     test::vector<TestType, int> count(1, n);
     ints expected = input;

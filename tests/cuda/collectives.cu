@@ -193,6 +193,9 @@ TEST_CASE("a block loads, reduces, scans and stores tile after tile") {
   require_block_folds<288, 1, affine>(compose{});
   require_block_folds<256, 8, int>(impel::plus<>{});
   require_block_folds<32, 1, int>(impel::plus<>{});
+  require_block_folds<64, 16, int>(impel::plus<>{});
+  require_block_folds<64, 48, int>(impel::plus<>{});
+  require_block_folds<64, 16, double>(impel::plus<>{});
   require_block_folds<256, 1, double>(impel::plus<>{});
   require_block_folds<384, 4, double>(impel::plus<>{});
   require_block_folds<128, 16, std::uint8_t>(impel::plus<>{});
