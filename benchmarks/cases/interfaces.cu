@@ -28,12 +28,29 @@ struct add_records {
   }
 };
 
+/// Reads the start of an array as a table of 64 KB.
+struct in_table {
+  const u32* table;
+  u32 length;
+  BENCH_HOST_DEVICE u32 operator()(u32 x) const { return table[static_cast<u64>(x) * length >> 32] % 2; }
+};
+
+in_table table_of(const auto& x) { return {x.b, static_cast<u32>(x.n < 16'384 ? x.n : 16'384)}; }
+
+struct widen {
+  BENCH_HOST_DEVICE u32 operator()(u8 x) const { return x + 1U; }
+};
+
 void add_cases() {
+  add("copy_if:look_up", {1, 0.5}, [](auto x) { return lib::copy_if(policy(), x.a, x.a_end, x.out, table_of(x)); });
+  add<u8>("transform:widening", {1, 4}, [](auto x) { return lib::transform(policy(), x.a, x.a_end, x.out2, widen{}); });
   add<u16>("reduce", {1, 0}, [](auto x) { return lib::reduce(policy(), x.a, x.a_end); });
   add<u16>("inclusive_scan", {1, 1}, [](auto x) { return lib::inclusive_scan(policy(), x.a, x.a_end, x.out); });
   add<u16>("copy_if", {1, 0.5}, [](auto x) { return lib::copy_if(policy(), x.a, x.a_end, x.out, is_even{}); });
-  add<record>("reduce", {1, 0},
-              [](auto x) { return lib::reduce(policy(), x.a, x.a_end, record{}, add_records{}).key; });
+  add<record>("reduce", {1, 0}, [](auto x) {
+    const record sum = lib::reduce(policy(), x.a, x.a_end, record{}, add_records{});
+    return sum.key ^ sum.payload;  // An inlined loop would skip a field that is not used.
+  });
   add<record>("inclusive_scan", {1, 1},
               [](auto x) { return lib::inclusive_scan(policy(), x.a, x.a_end, x.out, add_records{}); });
   add<record>("copy_if", {1, 0.5}, [](auto x) { return lib::copy_if(policy(), x.a, x.a_end, x.out, has_even_key{}); });
@@ -58,6 +75,12 @@ void add_cases() {
     const auto in = lib::make_transform_iterator(x.a, triple{});
     return lib::copy_if(policy(), in, in + x.n, x.out, is_odd{});
   });
+  add("inclusive_scan:look_up", {1, 1}, [](auto x) {
+    const auto in = lib::make_transform_iterator(x.a, table_of(x));
+    return lib::inclusive_scan(policy(), in, in + x.n, x.out);
+  });
+  add<record>("gather", {1.25, 1, random, permutation},
+              [](auto x) { return lib::gather(policy(), x.b, x.b_end, x.a, x.out); });
   add("reduce:permutation", {2, 0, random, permutation}, [](auto x) {
     const auto in = lib::make_permutation_iterator(x.a, x.b);
     return lib::reduce(policy(), in, in + x.n);
