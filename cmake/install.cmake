@@ -7,12 +7,7 @@ include(GNUInstallDirs)
 install(DIRECTORY include/impel backends/impel TYPE INCLUDE)
 install(FILES LICENSE TYPE DOC)
 
-if(PROJECT_VERSION_MAJOR EQUAL 0)
-  set(compatibility SameMinorVersion)
-else()
-  set(compatibility SameMajorVersion)
-endif()
-write_basic_package_version_file(impel-config-version.cmake COMPATIBILITY ${compatibility} ARCH_INDEPENDENT)
+write_basic_package_version_file(impel-config-version.cmake COMPATIBILITY SameMajorVersion ARCH_INDEPENDENT)
 
 set(package_dir "${CMAKE_INSTALL_DATADIR}/cmake/impel")
 install(TARGETS impel EXPORT impel-targets INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")

@@ -6,8 +6,8 @@
 ///     #define IMPEL_MINOR_VERSION
 ///     #define IMPEL_SUBMINOR_VERSION
 ///     #define IMPEL_PATCH_NUMBER
-#define IMPEL_MAJOR_VERSION 0
-#define IMPEL_MINOR_VERSION 1
+#define IMPEL_MAJOR_VERSION 1
+#define IMPEL_MINOR_VERSION 0
 #define IMPEL_SUBMINOR_VERSION 0
 #define IMPEL_PATCH_NUMBER 0
 /// The version as one number, for comparisons in `#if`.
