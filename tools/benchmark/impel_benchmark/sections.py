@@ -130,10 +130,13 @@ def add_losses(section: Section) -> None:
         f"0.1 µs behind in {sum(map(len, lost.values())) or 'none'} of these times{':' if lost else '.'}"
     )
     if lost:
-        sizes = sorted({size for by_size in lost.values() for size in by_size})
-        worst_first = sorted(lost, key=lambda case: min(curve(lost[case]).values()))
-        rows = ([f"`{case}`", *(cell(lost[case].get(size)) for size in sizes)] for case in worst_first)
-        section.blocks.append(table(["Loss", *map(size_name, sizes)], rows))
+        # Cases that round a size differently share its column.
+        sizes = dict.fromkeys(map(size_name, sorted({size for by_size in lost.values() for size in by_size})))
+        rows = []
+        for case in sorted(lost, key=lambda case: min(curve(lost[case]).values())):
+            by_name = {size_name(size): record for size, record in lost[case].items()}
+            rows.append([f"`{case}`", *(cell(by_name.get(size)) for size in sizes)])
+        section.blocks.append(table(["Loss", *sizes], rows))
 
 
 def add_every_time(section: Section) -> None:
