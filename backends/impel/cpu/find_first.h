@@ -14,7 +14,7 @@ index find_first(Flags flags, index n) {
     const index position = begin + cpu::first_flagged(flags + begin, end - begin);
     if (position < end) found = position;
   };
-  const index done = cpu::needs_no_timing<Scheduler>(n) ? 0 : cpu::run_while_cheap<Scheduler>(n, search_here);
+  const index done = cpu::run_first_tasks<Scheduler>(n, n, search_here);
   if (done == n || found < n) return found;
 
   const team<Scheduler> workers(n - done);

@@ -22,7 +22,7 @@ struct reduce_step<cpu::backend<Scheduler>> {
         sum = static_cast<T>(op(sum, cpu::fold<T>(in + begin, end - begin, op)));
       }
     };
-    const index done = cpu::needs_no_timing<Scheduler>(n) ? 0 : cpu::run_while_cheap<Scheduler>(count, fold_here);
+    const index done = cpu::run_first_tasks<Scheduler>(count, n * cpu::items_behind<In>, fold_here);
     if (done < count) {
       const cpu::slots<std::optional<T>, Context> sums(context, count);
       cpu::team<Scheduler>(count - done).for_each_range(done, count, [&sums, tiles, in, op](index first, index last) {

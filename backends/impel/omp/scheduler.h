@@ -15,6 +15,9 @@ namespace impel::omp {
 #ifdef _OPENMP
 
 struct scheduler {
+  /// About how many nanoseconds idle threads spin before they sleep. By default it is longer still.
+  static constexpr unsigned idle_spin = 1'000'000;
+
   /// The most threads that a parallel region would get here.
   static int concurrency() { return omp_get_active_level() < omp_get_max_active_levels() ? omp_get_max_threads() : 1; }
 

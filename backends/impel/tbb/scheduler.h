@@ -8,6 +8,9 @@
 namespace impel::tbb {
 
 struct scheduler {
+  /// About how many nanoseconds idle threads spin before they sleep.
+  static constexpr unsigned idle_spin = 100'000;
+
   /// The most threads that the current arena can have.
   static int concurrency() { return ::tbb::this_task_arena::max_concurrency(); }
 

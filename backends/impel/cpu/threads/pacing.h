@@ -3,7 +3,6 @@
 
 #include <impel/cpu/threads/team.h>
 
-#include <ctime>
 #include <utility>
 
 namespace impel::detail::cpu {
@@ -18,37 +17,37 @@ index reluctance() {
   return requires { typename Scheduler::is_eager; } ? 0 : 1;
 }
 
+/// How many of the caller's items it takes to make one of `In`.
+template <class In>
+inline constexpr index items_behind = 1;
+
 /// Whether `n` items go to the threads untimed. A scheduler that `is_eager`, as tests' are, gets all but a handful.
 template <class Scheduler>
 bool needs_no_timing(index n) {
   return n >= 4096 && n >= always_parallel * cpu::reluctance<Scheduler>();
 }
 
-/// Nanoseconds since some moment, to within a factor of two. Reading it must cost next to nothing.
-inline std::uint64_t rough_clock() {
-#ifdef __x86_64__
-  std::uint32_t low = 0, high = 0;
-  __asm__ volatile("rdtsc" : "=a"(low), "=d"(high));
-  return (std::uint64_t{high} << 32 | low) / 3;
-#else
-  ::timespec now{};  // As in core/seed.h, some builds of libstdc++ lack these two in std.
-  ::timespec_get(&now, TIME_UTC);
-  return static_cast<std::uint64_t>(now.tv_sec) * 1'000'000'000 + static_cast<std::uint64_t>(now.tv_nsec);
-#endif
+/// The nanoseconds of work that repay starting threads that are awake, and moving data to their caches.
+enum class break_even : std::uint64_t { independent_items = 10'000, linked_items = 20'000 };
+
+/// Whether `rest` items repay other threads, if `timed` took some nanoseconds.
+template <class Scheduler>
+bool worth_threads(break_even least, index rest, index timed, std::uint64_t spent) {
+  return spent * rest > static_cast<std::uint64_t>(least) * timed * cpu::reluctance<Scheduler>();
 }
 
-/// Whether `rest` items repay waking other threads and moving data to their caches, if `timed` took some nanoseconds.
-template <class Scheduler>
-bool worth_threads(index rest, index timed, std::uint64_t spent) {
-  return spent * rest > std::uint64_t{20'000} * timed * cpu::reluctance<Scheduler>();
+/// Whether they also repay waking those threads.
+inline bool worth_waking(break_even least, index rest, index timed, std::uint64_t spent) {
+  return spent * rest > (static_cast<std::uint64_t>(least) + 40'000) * timed;
 }
 
 /// Calls `body(begin, end)` on ever longer ranges from 0, until the rest of the `n` items are `worth_threads`. Returns
 /// how many are done. It goes by the latest range, since the first ones also pay for a cold cache.
 template <class Scheduler, class Body>
-index run_while_cheap(index n, Body& body) {
+index run_while_cheap(index n, Body& body, break_even least = break_even::linked_items) {
   constexpr std::uint64_t measurable = 500, more_than_cold = 5000;
   std::uint64_t now = n > 2 ? cpu::rough_clock() : 0;
+  bool let_sleep = false;
   for (index done = 0, next = 1; done < n;) {
     if (next + 1 >= n) next = n;
     body(done, next);
@@ -56,10 +55,21 @@ index run_while_cheap(index n, Body& body) {
     if (done == n) break;
     const std::uint64_t start = std::exchange(now, cpu::rough_clock()), spent = now - start;
     const bool tells = spent > (done == 1 ? more_than_cold : measurable);
-    if (tells && cpu::worth_threads<Scheduler>(n - done, timed, spent)) return done;
+    if (tells && cpu::worth_threads<Scheduler>(least, n - done, timed, spent)) {
+      let_sleep = idle_threads<Scheduler>::are_asleep(now) && !cpu::worth_waking(least, n - done, timed, spent);
+      if (!let_sleep) return done;
+    }
     next *= spent > measurable / 4 ? 4 : done == 1 ? 16 : 64;
   }
+  if (let_sleep) idle_threads<Scheduler>::note_use(cpu::rough_clock());
   return n;
+}
+
+/// Begins a loop over `n` tasks that need nothing from each other and hold `items` items. Returns how many are done.
+template <class Scheduler, class Body>
+index run_first_tasks(index n, index items, Body& body) {
+  if (cpu::needs_no_timing<Scheduler>(items)) return 0;
+  return cpu::run_while_cheap<Scheduler>(n, body, break_even::independent_items);
 }
 
 /// Reads an item, and finds out whether `rest` more like it are `worth_threads`.
@@ -77,14 +87,14 @@ struct timed_item {
     constexpr std::uint64_t more_than_noise = 60;
     __asm__ volatile("" : : "r"(&item) : "memory");  // The item is made before the clock is read.
     const std::uint64_t spent = cpu::rough_clock() - start;
-    is_costly = spent > more_than_noise && cpu::worth_threads<Scheduler>(rest, 1, spent);
+    is_costly = spent > more_than_noise && cpu::worth_threads<Scheduler>(break_even::linked_items, rest, 1, spent);
   }
 };
 
 /// Calls `body(begin, end)` on ranges that cover `[0, n)`, on as many threads as that is worth.
 template <class Scheduler, class Body>
 void share_out(index n, Body body) {
-  const index done = cpu::needs_no_timing<Scheduler>(n) ? 0 : cpu::run_while_cheap<Scheduler>(n, body);
+  const index done = cpu::run_first_tasks<Scheduler>(n, n, body);
   if (done < n) team<Scheduler>(n - done).for_each_range(done, n, body);
 }
 

@@ -4,6 +4,7 @@
 // assigned: each worker takes the next one in order, and a task that has been taken is running.
 #pragma once
 
+#include <impel/cpu/threads/clock.h>
 #include <impel/seq/items.h>
 
 #include <atomic>
@@ -145,6 +146,7 @@ class team {
   static void run(job& shared, index workers) {
     if (workers > 1) {
       Scheduler::bulk(static_cast<int>(workers), [&shared](int worker) { shared.work(worker); });
+      idle_threads<Scheduler>::note_use(cpu::rough_clock());
     } else {
       shared.work(0);
     }
