@@ -1,9 +1,15 @@
 // Loops in the shape that GCC vectorizes at -O2: a fixed length, and no store that could change a later load.
 #pragma once
 
+#include <impel/core/pack.h>
 #include <impel/seq/items.h>
 #include <impel/seq/unroll.h>
 #include <impel/seq/vectors/simd.h>
+
+namespace impel {
+template <class IteratorTuple>
+class zip_iterator;
+}
 
 namespace impel::detail::cpu {
 
@@ -61,6 +67,37 @@ void swap_numbers(A first_a, B first_b, index length) {
   });
 }
 
+template <class... Ts>
+using zipped_arrays = zip_iterator<vocabulary::tuple<Ts*...>>;
+
+template <class Tuple>
+inline constexpr bool holds_numbers = false;
+template <class... Ts>
+inline constexpr bool holds_numbers<vocabulary::tuple<Ts...>> = (std::is_arithmetic_v<Ts> && ...);
+
+/// How many arrays of numbers `It` zips, or 0 if it is anything else.
+template <class It>
+inline constexpr std::size_t columns = 0;
+template <class... Ts>
+  requires((std::is_arithmetic_v<Ts> && !std::is_volatile_v<Ts>) && ...)
+inline constexpr std::size_t columns<zipped_arrays<Ts...>> = sizeof...(Ts);
+
+/// Whether `In` computes tuples of numbers that go to a zip of arrays.
+template <class In, class Out>
+concept computes_rows = columns<Out> > 0 && holds_numbers<reference_t<In>>;
+
+/// Assigns a block of tuples through a local array for each column. Moves `in` past them.
+template <class In, class... Ts, std::size_t... Columns>
+[[gnu::always_inline]] inline void assign_rows(In& in, const zipped_arrays<Ts...>& out,
+                                               std::index_sequence<Columns...> /*all*/) {
+  pack<Ts[number_block]...> room;
+  pack<Ts*...> starts{{detail::part_at<Columns>(room)}...};
+  zipped_arrays<Ts...> staged(detail::part_at<Columns>(starts)...);
+  IMPEL_HOST_UNROLL
+  for (index i = 0; i < number_block; ++i, ++in, ++staged) *staged = *in;
+  (cpu::assign_block(detail::part_at<Columns>(starts), out.template base<Columns>()), ...);
+}
+
 template <class In, class Out>
 [[gnu::always_inline]] inline In assign_in_blocks(In in, index n, Out out) {
   constexpr index block = number_block;
@@ -69,6 +106,8 @@ template <class In, class Out>
       value_t<Out> room[number_block], *staged = room;
       cpu::assign_block(in, staged), cpu::assign_block(staged, out);
     }
+  } else if constexpr (computes_rows<In, Out>) {
+    for (; n >= block; n -= block, out += block) cpu::assign_rows(in, out, std::make_index_sequence<columns<Out>>{});
   } else if constexpr (!std::is_pointer_v<In>) {
     for (; n >= block; n -= block) {
       IMPEL_HOST_UNROLL
@@ -94,6 +133,13 @@ In assign_items(In in, index n, Out out) {
       *out = static_cast<value_t<Out>>(*in);
     }
     if (n == 0) return in;
+  }
+  if constexpr (columns<In> > 0 && columns<In> == columns<Out>) {
+    [&]<std::size_t... Columns>(std::index_sequence<Columns...> /*all*/) {
+      (cpu::assign_items(in.template base<Columns>(), n, out.template base<Columns>()), ...);
+    }(std::make_index_sequence<columns<In>>{});
+    return in + n;
+  } else if constexpr (computes_numbers<In, Out> || computes_rows<In, Out>) {
     return cpu::with_wide_vectors<inlining::as_marked>(
         [&]() __attribute__((always_inline)) { return cpu::assign_in_blocks(std::move(in), n, out); });
   } else {
@@ -115,14 +161,26 @@ const T* as_array(In& in, index n, [[maybe_unused]] T* room) {
   }
 }
 
-inline constexpr index flag_block = 32;
+inline constexpr index flag_block = 64;
 
 /// Whether `test` holds for any of a block of items. Moves `items` past the block.
 template <class It, class Test>
 [[gnu::always_inline]] inline bool any_in_block(It& items, Test test) {
   unsigned any = 0;
-  IMPEL_HOST_UNROLL
-  for (index i = 0; i < flag_block; ++i, ++items) any |= test(*items) ? ~0U : 0U;
+  if constexpr (std::is_trivially_copy_constructible_v<It> && sizeof(It) <= 64) {
+    // Turning a vector of comparisons into numbers can cost more than making it, so four are joined first.
+    constexpr index quarter = flag_block / 4;
+    It b = items + quarter, c = b + quarter, d = c + quarter;
+    for (index i = 0; i < quarter; ++i, ++items, ++b, ++c, ++d) {
+      bool flag = test(*items);
+      flag |= test(*b), flag |= test(*c), flag |= test(*d);
+      any |= flag ? ~0U : 0U;
+    }
+    items += 3 * quarter;
+  } else {
+    IMPEL_HOST_UNROLL
+    for (index i = 0; i < flag_block; ++i, ++items) any |= test(*items) ? ~0U : 0U;
+  }
   return any != 0;
 }
 
