@@ -1,9 +1,12 @@
 // The host's vector code gives the same answers in vectors of every width, on any number of threads.
 #include <impel/copy.h>
 #include <impel/count.h>
+#include <impel/extrema.h>
+#include <impel/iterator/zip_iterator.h>
 #include <impel/partition.h>
 #include <impel/reduce.h>
 #include <impel/scan.h>
+#include <impel/transform.h>
 #include <impel/unique.h>
 
 #include <algorithm>
@@ -115,6 +118,52 @@ TEMPLATE_TEST_CASE("integers are scanned in vectors", "", std::uint8_t, std::int
       REQUIRE(test::first_difference(out, expected) == -1);
     });
   }
+}
+
+TEMPLATE_TEST_CASE("extrema are found in vectors", "", std::int8_t, std::uint32_t, double) {
+  for_widths([] {
+    for (const length n : {1, 15, 64, 257, 2048, 2049, 12'289}) {
+      for (const length place : {length{0}, n / 3, n - 1}) {
+        CAPTURE(n, place);
+        auto items = test::random_items<TestType>(n, 100);
+        for (TestType& item : items) ++item;
+        items[place] = 0, items[n - 1 - place] = 127;
+        const auto first = items.begin(), last = items.end();
+        REQUIRE(impel::min_element(on_crew, first, last) - first == std::min_element(first, last) - first);
+        REQUIRE(impel::minmax_element(on_crew, first, last).second - first ==
+                std::minmax_element(first, last).second - first);
+      }
+    }
+  });
+}
+
+TEST_CASE("a search in vectors sees a lone match at every position") {
+  for_widths([] {
+    std::vector<int> items(300);
+    for (auto match = items.begin(); match != items.end(); ++match) {
+      *match = 1;
+      REQUIRE(impel::detail::cpu::first_flagged(items.data(), std::ssize(items)) == match - items.begin());
+      *match = 0;
+    }
+  });
+}
+
+TEST_CASE("zipped arrays of numbers are assigned a column at a time") {
+  for_widths([] {
+    for (const length n : {1, 32, 33, 12'289}) {
+      CAPTURE(n);
+      const auto a = test::random_items<int>(n, 1000), b = test::random_items<int>(n, 1000, 2);
+      std::vector<int> narrow(n);
+      std::vector<double> wide(n);
+      const auto in = impel::make_zip_iterator(a.begin(), b.begin());
+      const auto out = impel::make_zip_iterator(narrow.begin(), wide.begin());
+      impel::copy(on_crew, in, in + n, out);
+      REQUIRE((narrow == a && std::ranges::equal(wide, b)));
+      const auto swapped = [](auto row) { return impel::make_tuple(impel::get<1>(row), impel::get<0>(row)); };
+      impel::transform(on_crew, out, out + n, out, swapped);
+      REQUIRE((narrow == b && std::ranges::equal(wide, a)));
+    }
+  });
 }
 
 TEMPLATE_TEST_CASE("reproducible sums by key have the sequential bits in any vectors", "", float, double) {

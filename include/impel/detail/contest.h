@@ -65,18 +65,37 @@ IMPEL_HOST_DEVICE bool displaces(const Less& less, Earlier&& earlier, Later&& la
   }
 }
 
-/// The more extreme of two numbers. A NaN loses, so that it cannot hide the numbers that follow it.
-template <extreme Wanted, class Less>
-struct better_number {
-  using is_commutative = void;  // Equal numbers are told apart later.
-
-  template <class T>
-  T operator()(T a, T b) const {
-    bool loses = Wanted == extreme::first_smallest ? Less{}(b, a) : Less{}(a, b);
-    if constexpr (std::is_floating_point_v<T>) loses |= __builtin_isnan(a) != 0;
-    return loses ? b : a;
+/// The most extreme of `n` numbers, of which there is at least one. It is a NaN only if they all are.
+template <extreme Wanted, class Less, int VectorBytes, class T>
+T best_number(const T* numbers, index n) {
+  const auto better = [](T a, T b) {
+    return (Wanted == extreme::first_smallest ? Less{}(b, a) : Less{}(a, b)) ? b : a;
+  };
+  if constexpr (std::is_floating_point_v<T>) {
+    // A NaN never takes the lead, but would never lose it either.
+    while (n > 1 && __builtin_isnan(*numbers) != 0) ++numbers, --n;
   }
-};
+  constexpr index width = VectorBytes / sizeof(T), lanes = 4 * width, line = 64 / sizeof(T), ahead = 32 * line;
+  T best = *numbers;
+  if (n >= lanes) {
+    T leaders[lanes];
+    IMPEL_HOST_UNROLL
+    for (T& leader : leaders) leader = best;
+    for (; n >= lanes; n -= lanes, numbers += lanes) {
+      IMPEL_HOST_UNROLL
+      for (index i = 0; i < lanes; i += line) serial::prefetch<serial::access::read>(numbers, ahead + i);
+      IMPEL_HOST_UNROLL
+      for (index i = 0; i < lanes; ++i) leaders[i] = better(leaders[i], numbers[i]);
+    }
+    for (index i = 0; i < width; ++i) {
+      leaders[i] =
+          better(better(leaders[i], leaders[i + width]), better(leaders[i + 2 * width], leaders[i + 3 * width]));
+    }
+    for (index i = 0; i < width; ++i) best = better(best, leaders[i]);
+  }
+  for (index i = 0; i < n; ++i) best = better(best, numbers[i]);
+  return best;
+}
 
 /// On the host, numbers compete in blocks of this many, which vector instructions can do if they keep no positions.
 inline constexpr index contest_block = 2048;
@@ -125,10 +144,9 @@ struct single_contest {
   }
 
   /// The best of a block of numbers, with the position of the block.
-  template <class Less, class T>
+  template <class Less, int VectorBytes, class T>
   static state enter_block(const T* block, index length, index position) {
-    const better_number<Wanted, Less> better;
-    return {serial::fold_items<T>(block, length, better), position};
+    return {detail::best_number<Wanted, Less, VectorBytes>(block, length), position};
   }
 
   /// Finds the winner in its block.
@@ -181,10 +199,10 @@ struct double_contest {
     return {First::walk(item, n, less), Second::walk(item, n, less)};
   }
 
-  template <class Less, class T>
+  template <class Less, int VectorBytes, class T>
   static state enter_block(const T* block, index length, index position) {
-    return {First::template enter_block<Less>(block, length, position),
-            Second::template enter_block<Less>(block, length, position)};
+    return {First::template enter_block<Less, VectorBytes>(block, length, position),
+            Second::template enter_block<Less, VectorBytes>(block, length, position)};
   }
 
   template <class T>
@@ -235,6 +253,23 @@ concept plainly_ordered = contiguous<It> && std::is_arithmetic_v<T> && !std::is_
                           !std::is_volatile_v<std::remove_reference_t<reference_t<It>>> &&
                           (is_operator<Less, less, T> || is_operator<Less, greater, T>);
 
+template <class Contest, class T, class Less>
+struct enter_by_block {
+  const T* numbers;
+  index n;
+
+  typename Contest::state operator()(index block) const {
+    const index begin = block * contest_block, length = serial::smaller(n - begin, index{contest_block});
+    return cpu::with_widest_vectors([first = numbers + begin, length, begin](auto bytes) {
+      return Contest::template enter_block<Less, decltype(bytes)::value>(first, length, begin);
+    });
+  }
+};
+
+template <class... Parameters, class Bases>
+inline constexpr index cpu::items_behind<mapped_iterator<callable<enter_by_block<Parameters...>>, Bases>> =
+    contest_block;
+
 inline namespace IMPEL_BUILD {
 
 template <class Contest>
@@ -242,11 +277,7 @@ struct contest_of_blocks {
   template <class Context, class T, class Less, class Sink>
   void operator()(const Context& context, const T* numbers, index n, Less less, Sink sink) const {
     if (n == 0) return sink(Contest{}(Contest::start()));
-    const auto enter = [numbers, n](index block) {
-      const index begin = block * contest_block, length = serial::smaller(n - begin, index{contest_block});
-      return cpu::with_wide_vectors(
-          [=] { return Contest::template enter_block<function_of<Less>>(numbers + begin, length, begin); });
-    };
+    const enter_by_block<Contest, T, function_of<Less>> enter{numbers, n};
     const auto winner = steps::reduce(context, detail::mapped(enter, positions()), cpu::divide_up(n, contest_block),
                                       Contest::start(), detail::playing<Contest>(numbers, less));
     sink(Contest::locate(winner, numbers, n));
