@@ -156,11 +156,21 @@ TEST_CASE("algorithms in place take lists and the standard's policies") {
 }
 
 TEST_CASE("a long shift moves each owning item once") {
+  const int places = GENERATE(7, 70'000);
   const ints input = numbers(300'000);
   std::vector<owner> items(input.begin(), input.end());
-  impel::shift_left(impel::omp::par, items.begin(), items.end(), 7);
-  impel::shift_right(impel::tbb::par, items.begin(), items.end(), 7);
-  REQUIRE_SAME(ints(items.begin() + 7, items.end()), ints(input.begin() + 7, input.end()));
+  impel::shift_left(impel::omp::par, items.begin(), items.end(), places);
+  impel::shift_right(impel::tbb::par, items.begin(), items.end(), places);
+  REQUIRE_SAME(ints(items.begin() + places, items.end()), ints(input.begin() + places, input.end()));
+}
+
+TEST_CASE("a shift of more numbers than the caches hold is right too") {
+  const int places = GENERATE(7, 70'000);
+  const ints input = numbers(1'700'000);
+  ints items = input;
+  impel::shift_left(impel::omp::par, items.begin(), items.end(), places);
+  impel::shift_right(impel::tbb::par, items.begin(), items.end(), places);
+  REQUIRE(std::equal(items.begin() + places, items.end(), input.begin() + places));
 }
 
 TEST_CASE("algorithms that reorder into copies take forward iterators and inserters") {

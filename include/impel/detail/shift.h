@@ -33,13 +33,21 @@ void move_in_order(reverse_iterator<T*> from, index n, reverse_iterator<T*> to) 
   std::move_backward(from.base() - n, from.base(), to.base());
 }
 
+/// Whether `move_in_order` is a `memmove`.
+template <class It>
+inline constexpr bool moves_bytes = serial::copies_bytes<It, It>;
+template <class T>
+inline constexpr bool moves_bytes<reverse_iterator<T*>> = moves_bytes<T*>;
+
 inline namespace IMPEL_BUILD {
 
 struct shift_on_host {
   template <class Context, class It>
   void operator()(const Context& context, It items, index kept, index places) const {
     constexpr index worth_threads = 65'536;
-    if (steps::suits_one_thread<Context>(kept)) {
+    // A `memmove` within the caches ends before other threads have woken and fetched their parts.
+    const bool is_quick = moves_bytes<It> && kept * index{sizeof(value_t<It>)} < 6 << 20;
+    if (is_quick || steps::suits_one_thread<Context>(kept)) {
       detail::move_in_order(detail::advanced(items, places), kept, items);
     } else if constexpr (random_access<It>) {
       if (places >= worth_threads) {
