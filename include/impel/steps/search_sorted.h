@@ -27,28 +27,48 @@ struct search_sorted_step {
   }
 
  private:
+  static constexpr index batch = 32;
+
+  /// Where a bound may still be.
+  struct places {
+    index first, count;
+  };
+
+  /// The values of a batch that lie close together take the same first steps, and then need only one item for each.
+  template <class Search, class Items, class T, class Less>
+  static places shared_steps(const Items& items, index n, T* wanted, const Less& less) {
+    return cpu::with_wide_vectors<cpu::inlining::as_marked>(
+        [&items, n, wanted, &less]() __attribute__((always_inline)) {
+          places left{0, n + 1};
+          for (; left.count > 1; left.count -= left.count / 2) {
+            auto&& item = *(items + (left.first + left.count / 2 - 1));
+            int later = 0;
+            IMPEL_HOST_UNROLL
+            for (index i = 0; i < batch; ++i) later += Search::precedes(less, item, wanted[i]) ? 1 : 0;
+            // As a branch, this lets the next step begin before the count is known.
+            if (later == batch) {
+              left.first += left.count / 2;
+            } else if (later != 0) {
+              break;
+            }
+          }
+          return left;
+        });
+  }
+
   /// Halves the ranges of several values in step, so that a CPU takes no branch and overlaps their cache misses.
   template <class Search, class Context, class Items, class Values, class Out, class Less>
   static void run_in_batches(const Context& context, Items items, index n, Values values, index count, Out out,
                              Less less) {
     using T = value_t<Values>;
-    constexpr index batch = 32;
     steps::for_each_index(context, cpu::divide_up(count, batch), [=](index number) {
       const index begin = number * batch, length = cpu::smaller(count - begin, index{batch});
       alignas(T) unsigned char room[batch * sizeof(T)];
       serial::item_list<T> wanted(reinterpret_cast<T*>(room));
       for (index i = 0; i < length; ++i) wanted.append(static_cast<T>(*(values + (begin + i))));
 
-      // Values that lie close together take the same first steps, and then need only one item for each.
-      index shared = 0, choices = n + 1;
-      for (; length == batch && choices > 1; choices -= choices / 2) {
-        auto&& item = *(items + (shared + choices / 2 - 1));
-        int later = 0;
-        for (index i = 0; i < batch; ++i) later += Search::precedes(less, item, wanted[i]) ? 1 : 0;
-        if (later % batch != 0) break;
-        if (later > 0) shared += choices / 2;
-      }
-
+      auto [shared, choices] =
+          length == batch ? shared_steps<Search>(items, n, reinterpret_cast<T*>(room), less) : places{0, n + 1};
       index bounds[batch];
       for (index& bound : bounds) bound = shared;
       for (; choices > 1; choices -= choices / 2) {
