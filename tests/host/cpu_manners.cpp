@@ -1,9 +1,11 @@
 // The host backends keep to the threads that the user allows, and leave alone the cores that they do not need.
 #include <impel/for_each.h>
+#include <impel/scatter.h>
 
 #include <atomic>
 #include <chrono>
 #include <ctime>
+#include <functional>
 #include <mutex>
 #include <set>
 
@@ -76,6 +78,46 @@ TEMPLATE_LIST_TEST_CASE("a few cheap items stay on the calling thread", "[runtim
     }
     REQUIRE(stayed);
   });
+}
+
+TEST_CASE("threads are taken to sleep some time after this thread's last use of them") {
+  using threads = impel::detail::cpu::idle_threads<impel::tbb::scheduler>;
+  constexpr std::uint64_t used = 1'000'000'000, spin = impel::tbb::scheduler::idle_spin;
+  threads::note_use(used);
+  REQUIRE_FALSE(threads::are_asleep(used + spin));
+  REQUIRE(threads::are_asleep(used + spin + 1));
+
+  // A shared call counts as a use.
+  test::with_threads(2, [] {
+    threads::note_use(0);
+    values_in_a_call<impel::tbb::backend>(thread_id);
+    REQUIRE_FALSE(threads::are_asleep(spin + 1));
+  });
+}
+
+TEST_CASE("a scatter is shared unless it jumps about within one core's cache") {
+  struct counted_scheduler {
+    using is_eager [[maybe_unused]] = void;
+    static int& starts() {
+      static int count = 0;
+      return count;
+    }
+    static int concurrency() { return 2; }
+    static void bulk(int n, const std::function<void(int)>& f) {
+      for (++starts(); n-- > 0;) f(n);
+    }
+  };
+  const auto [n, stride, is_shared] =
+      GENERATE(table<length, length, bool>({{10'000, 7919, false}, {10'000, 1, true}, {1'000'000, 7919, true}}));
+  CAPTURE(n, stride);
+  const auto items = test::random_items<int>(n, 1000);
+  std::vector<int> map(n), out(n), expected(n);
+  for (length i = 0; i < n; ++i) expected[map[i] = static_cast<int>(i * stride % n)] = items[i];
+  counted_scheduler::starts() = 0;
+  impel::scatter(test::policy<impel::detail::cpu::backend<counted_scheduler>>, items.begin(), items.end(), map.begin(),
+                 out.begin());
+  REQUIRE(test::first_difference(out, expected) == -1);
+  REQUIRE((counted_scheduler::starts() > 0) == is_shared);
 }
 
 TEST_CASE("threads that wait for a stalled one go to sleep") {

@@ -19,6 +19,12 @@ struct call_for_effect {
   }
 };
 
+/// An iterator whose i-th item calls `f(its[i]...)` when it is read.
+template <class F, class... Its>
+IMPEL_HOST_DEVICE auto calls_of(F f, Its... its) {
+  return detail::mapped(detail::bind_front(call_for_effect{}, std::move(f)), its...);
+}
+
 /// Assigns an item. Other shared code would take a host-only assignment, such as `std::pair`'s, in silence, and a
 /// kernel would lose the store. As a functor it is lowered, and that makes it an error.
 struct assign_item {
@@ -63,39 +69,40 @@ struct act_on_flagged_in_threads {
   }
 };
 
+template <class Policy, class... Its>
+concept runs_on_threads =
+    steps::runs_in_host_code<Policy> && threaded_backend<backend_of<Policy>> && !(needs_one_thread<Its> || ...);
+
 inline namespace IMPEL_BUILD {
 
 /// Calls `f(its[i]...)` once for each `i`. As a transform, unlike a loop over indices, it shows the backend its ranges.
 template <class Policy, class Length, class F, class... Its>
 IMPEL_HOST_DEVICE void visit_items(const Policy& policy, Length n, F f, Its... its) {
-  steps::transform(policy, detail::mapped(detail::bind_front(call_for_effect{}, std::move(f)), its...), n,
-                   discard_iterator<>());
+  steps::transform(policy, detail::calls_of(std::move(f), its...), n, discard_iterator<>());
 }
 
-template <class Policy, class... Its>
-concept skips_unflagged =
-    steps::runs_in_host_code<Policy> && threaded_backend<backend_of<Policy>> && !(needs_one_thread<Its> || ...);
-
-/// `visit_items` for the items whose flag is true, under a policy that `skips_unflagged`.
-template <class Policy, class Flags, class Length, class F, class... Its>
-void visit_flagged(const Policy& policy, Flags flags, Length n, F f, Its... its) {
-  steps::run<steps::direct_step>(policy, act_on_flagged_in_threads{}, flags, n,
-                                 detail::mapped(detail::bind_front(call_for_effect{}, std::move(f)), its...));
+/// Reads `calls_with(flags)`, whose items do nothing where the flag is false. So threads may skip those.
+template <class Policy, class Flags, class Length, class CallsWith>
+IMPEL_HOST_DEVICE void visit_flagged(const Policy& policy, Flags flags, Length n, const CallsWith& calls_with) {
+  if constexpr (runs_on_threads<Policy, decltype(calls_with(flags))>) {
+    steps::run<steps::direct_step>(policy, act_on_flagged_in_threads{}, flags, n,
+                                   calls_with(detail::repeated<Policy>(true)));
+  } else {
+    steps::transform(policy, calls_with(flags), n, discard_iterator<>());
+  }
 }
 
 /// Does `out[i] = op(ins[i]...)` where `flags[i]` is true. Returns the end of the output.
 template <class Policy, class Flags, class Length, class Out, class Op, class... Ins>
 IMPEL_HOST_DEVICE auto assign_where(const Policy& policy, Flags flags, Length n, Out out, Op op, Ins... ins) {
   const auto assign = detail::bind_front(assign_if_flagged{}, assign_item{}, std::move(op));
+  const auto assignments = [&](auto wanted) { return detail::calls_of(assign, out, wanted, ins...); };
   if constexpr (device_backend<backend_of<Policy>>) {
     // With the flags as its input, a kernel has many of them in flight.
-    const auto assignments =
-        detail::mapped(detail::bind_front(call_for_effect{}, assign), out, detail::repeated<Policy>(true), ins...);
-    steps::transform(policy, flags, n, detail::writer<bool>(act_if_flagged{}, assignments));
-  } else if constexpr (skips_unflagged<Policy, Flags, Out, Ins...>) {
-    detail::visit_flagged(policy, flags, n, assign, out, detail::repeated<Policy>(true), ins...);
+    steps::transform(policy, flags, n,
+                     detail::writer<bool>(act_if_flagged{}, assignments(detail::repeated<Policy>(true))));
   } else {
-    detail::visit_items(policy, n, assign, out, flags, ins...);
+    detail::visit_flagged(policy, flags, n, assignments);
   }
   return steps::known_end(policy, out, n);
 }
