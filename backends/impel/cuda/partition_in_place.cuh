@@ -185,7 +185,7 @@ struct swap_strays_kernel {
       const index surplus = flagged_in_hand[hand] - dealt.items_before(hand, boundary, row);
       strays_up_to[hand] = sum = sum + strays{larger<index>(surplus, 0), larger<index>(-surplus, 0)};
     }
-    sum = gpu::block_exclusive_sum<Tuning.threads>(sum, [](strays /*total*/) { return strays{}; });
+    sum = gpu::sum_over_block<Tuning.threads, strays>(sum).before;
     for (int hand = first; hand < last; ++hand) strays_up_to[hand] = strays_up_to[hand] + sum;
     __syncthreads();
 

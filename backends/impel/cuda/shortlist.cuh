@@ -189,7 +189,7 @@ struct shortlist_kernel {
     index sum = 0;
 #pragma unroll 4
     for (unsigned block = first; block < end; ++block) sum += before_block[block];
-    sum = gpu::block_exclusive_sum<Threads>(sum, [](index /*total*/) { return index{0}; });
+    sum = gpu::sum_over_block<Threads, index>(sum).before;
 #pragma unroll 4
     for (unsigned block = first; block < end; ++block) {
       const index found = before_block[block];

@@ -306,7 +306,6 @@ class block_sorter {
 
   /// Turns each bin's count into its start, and returns about how many comparisons the bins of `least` or more need.
   __device__ int scan_bins(int vectors, int least) const {
-    __shared__ uint2 of_warp[warps];
     int4* const mine = my_bins(vectors);
     int sum = 0, all_counts = 0, comparisons = 0;
     __syncthreads();
@@ -317,21 +316,15 @@ class block_sorter {
       all_counts |= counts.x | counts.y | counts.z | counts.w;
       comparisons += counts.x * counts.x + counts.y * counts.y + counts.z * counts.z + counts.w * counts.w;
     }
-    add op;
-    int start = gpu::warp_inclusive_scan(sum, op);
-    const unsigned of_crowds = warp_total(all_counts >= least ? comparisons : 0);
-    if (lane_id() == warp_size - 1) of_warp[warp_id()] = {static_cast<unsigned>(start), of_crowds};
-    __syncthreads();
-    const uint2 totals = lane_id() < warps ? of_warp[lane_id()] : uint2{};
-    start += static_cast<int>(warp_total(lane_id() < warp_id() ? totals.x : 0)) - sum;
-    const auto needed = static_cast<int>(warp_total(totals.y));
+    const block_sums sums = gpu::sum_over_block<Threads>(sum, all_counts >= least ? comparisons : 0);
+    auto start = static_cast<int>(sums.before);
 #pragma unroll 1
     for (int i = 0; i < vectors; ++i) {
       const int4 counts = mine[i];
       mine[i] = {start, start + counts.x, start + counts.x + counts.y, start + counts.x + counts.y + counts.z};
       start += counts.x + counts.y + counts.z + counts.w;
     }
-    return needed;
+    return static_cast<int>(sums.other_total);
   }
 
   /// Tags the records with new bins, numbered like the slots. A crowd gets the largest power of two that fits

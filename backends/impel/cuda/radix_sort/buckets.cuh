@@ -143,19 +143,15 @@ struct radix_buckets_kernel {
   __device__ void sort_bucket(const Sorter& sorter, int bucket, int tile_size) const {
     __shared__ int run_end[max_tiles], run_shift[max_tiles];           // In the piece, and from there to scratch.
     __shared__ std::uint8_t first_run[Tuning.tile() / warp_size + 1];  // Of each warp's worth of the piece.
-    __shared__ std::uint64_t sums;
     const auto tile = static_cast<int>(threadIdx.x);
     unsigned cuts[2] = {};
     if (tile < tiles) receive(cut_word(tile, bucket), 1, cuts);
     const int base = tile * tile_size, end = static_cast<int>(cuts[1]);
     int begin = static_cast<int>(cuts[0]), stop = end;
     while (true) {
-      const auto start = static_cast<int>(gpu::block_exclusive_sum<Tuning.threads>(
-          static_cast<std::uint64_t>(begin) << 32 | static_cast<unsigned>(stop - begin), [&](std::uint64_t total) {
-            if (lane_id() == 0) sums = total;
-            return std::uint64_t{0};
-          }));
-      const auto count = static_cast<int>(sums), earlier = static_cast<int>(sums >> 32);
+      const block_sums sums = gpu::sum_over_block<Tuning.threads>(stop - begin, begin);
+      const auto start = static_cast<int>(sums.before), count = static_cast<int>(sums.total),
+                 earlier = static_cast<int>(sums.other_total);
       if (count > sorter.capacity()) {
         stop = halve_longest_run(base + begin, base + stop) - base;
         continue;

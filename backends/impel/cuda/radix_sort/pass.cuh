@@ -104,8 +104,9 @@ struct radix_pass_kernel {
       const int pass = __ffs(static_cast<int>(left)) - 1;
       while (threadIdx.x == 0 && load_acquire(&plan->finished_tiles) < earlier) {
       }
-      const status_word start = gpu::block_exclusive_sum<Tuning.threads>(
-          threadIdx.x < digit_count ? plan->totals[pass][threadIdx.x] : 0, [](status_word /*total*/) { return 0ULL; });
+      const status_word start = gpu::sum_over_block<Tuning.threads, status_word>(
+                                    threadIdx.x < digit_count ? plan->totals[pass][threadIdx.x] : 0)
+                                    .before;
       if (threadIdx.x < digit_count) starts[threadIdx.x] = start;
 
       const side from = plan->side_before(pass);
@@ -164,8 +165,7 @@ struct radix_pass_kernel {
       for (int warp = 0; warp < warps; ++warp) of_digit += cursor[warp][thread];
       chain.publish_total(of_digit);
     }
-    const unsigned digit_start =
-        gpu::block_exclusive_sum<Tuning.threads>(of_digit, [](unsigned /*total*/) { return 0U; });
+    const unsigned digit_start = gpu::sum_over_block<Tuning.threads>(of_digit).before;
     if (has_digit) {
       unsigned at = digit_start;
 #pragma unroll

@@ -69,20 +69,18 @@ struct radix_plan_kernel {
   template <int Threads, class KeyOfRank>
   __device__ bool list_known_keys(KeyOfRank key) const {
     __shared__ unsigned deciding;
-    __shared__ int count;
     const int share = (samples + Threads - 1) / Threads, first = static_cast<int>(threadIdx.x) * share;
     const int last = smaller(first + share, samples);
     const auto is_new = [&](int rank) { return rank == 0 || key(rank) != key(rank - 1); };
     int mine = 0;
 #pragma unroll 1
     for (int rank = first; rank < last; ++rank) mine += is_new(rank);
-    int at = gpu::block_exclusive_sum<Threads>(mine, [&](int total) {
-      if (lane_id() == 0) count = total, deciding = 0;
-      return 0;
-    });
+    if (threadIdx.x == 0) deciding = 0;
+    const block_sums sums = gpu::sum_over_block<Threads>(mine);
+    const auto count = static_cast<int>(sums.total);
     if (count > smaller(samples / 12, int{radix_plan::max_known})) return false;
 #pragma unroll 1
-    for (int rank = first; rank < last; ++rank) {
+    for (int rank = first, at = static_cast<int>(sums.before); rank < last; ++rank) {
       if (!is_new(rank)) continue;
       plan->known_keys[at++] = key(rank);
       if (rank > 0) atomicOr(&deciding, 1U << (radix::bit_width(key(rank) ^ key(rank - 1)) - 1) / digit_bits);

@@ -4,7 +4,7 @@
 
 #include <impel/cuda/merge/path.cuh>
 #include <impel/cuda/sample_sort/layout.cuh>
-#include <impel/cuda/tiles/block.cuh>
+#include <impel/cuda/tiles/block_sums.cuh>
 
 namespace impel::detail::gpu::inline IMPEL_BUILD {
 
@@ -37,15 +37,13 @@ struct retile_kernel {
       earlier += run.start;
     }
     __shared__ segment child;
-    gpu::block_exclusive_sum<Tuning.threads>(earlier, keep_in{&child.first});
-    __syncthreads();
-    index passed = gpu::block_exclusive_sum<Tuning.threads>(own, keep_in{&child.size});
-    if (warp_id() == 0) complete(child, parent, way);
+    const block_sums sums = gpu::sum_over_block<Tuning.threads, index>(own, earlier);
+    if (warp_id() == 0) describe(child, sums.other_total, sums.total, parent, way);
     __syncthreads();
 
     // No run is longer than a tile, so at most one tile starts in each.
     const int size = next.table.tile_size;
-    index tile = divide_up(passed, size);
+    index passed = sums.before, tile = divide_up(passed, size);
 #pragma unroll 4
     for (int run = first_run; run < end_run; ++run) {
       const index after = passed + done.table.run_in(runs, run).length;
@@ -62,22 +60,13 @@ struct retile_kernel {
       next.tiles[unused].whole = {};
   }
 
-  struct keep_in {
-    index* place;
-
-    __device__ index operator()(index total) const {
-      if (lane_id() == 0) *place = total;
-      return 0;
-    }
-  };
-
   /// Leaves room for each earlier segment to end in a tile that is not full.
   __device__ int first_tile_of(unsigned number, index first) const {
     return static_cast<int>(first / next.table.tile_size + number);
   }
 
-  /// Fills in the rest of a segment that has its size and its offset in `parent`. The whole warp must call it.
-  __device__ void complete(segment& child, const segment& parent, int way) {
+  /// Fills in the segment of `size` items at `offset` in `parent`. The whole warp must call it.
+  __device__ void describe(segment& child, index offset, index size, const segment& parent, int way) {
     // Items equal to its first splitter are all here, unless they have buckets of their own. So their samples belong
     // here.
     index first_rank = parent.rank_of(way);
@@ -88,7 +77,8 @@ struct retile_kernel {
         first_rank = warp_search{}(low, first_rank, [&](index rank) { return less(sample[rank], splitter); });
     }
     if (lane_id() > 0) return;
-    child.first += parent.first + (parent.ways == 0 && way > 0 ? parent.size : 0);
+    child.first = parent.first + offset + (parent.ways == 0 && way > 0 ? parent.size : 0);
+    child.size = size;
     child.tiles = next.table.tiles_for(child.size);
     child.first_tile = first_tile_of(blockIdx.x, child.first);
     child.ways = next.bucket_size > 0

@@ -155,13 +155,4 @@ __device__ partial<T> block_exclusive_scan(const T& item, Op& op, int valid, Bef
   return before;
 }
 
-/// The sum of the `count`s of earlier threads, plus `before_block(total)`.
-template <int Threads, class Count, class BeforeBlock>
-__device__ Count block_exclusive_sum(Count count, BeforeBlock before_block) {
-  add op;
-  return gpu::block_exclusive_scan<Threads>(count, op, Threads,
-                                            [&](Count total) { return partial<Count>{before_block(total), true}; })
-      .value;
-}
-
 }  // namespace impel::detail::gpu

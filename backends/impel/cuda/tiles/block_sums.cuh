@@ -1,4 +1,4 @@
-// Sums of counts over a block, for kernels that are short of instructions.
+// Sums of counts over a warp or a block.
 #pragma once
 
 #include <impel/cuda/tiles/warp.cuh>
@@ -6,28 +6,33 @@
 namespace impel::detail::gpu {
 
 /// The sum over a warp.
-__device__ inline unsigned warp_total(unsigned value) {
-  const unsigned total = gpu::warp_reduce(value);
-  return folds_in_hardware<add, unsigned> ? total : gpu::from_lane(total, 0);
+template <class Count = unsigned>
+__device__ Count warp_total(std::type_identity_t<Count> value) {
+  const Count total = gpu::warp_reduce(value);
+  return folds_in_hardware<add, Count> ? total : gpu::from_lane(total, 0);
 }
 
+template <class Count>
 struct block_sums {
-  unsigned before, total, other_total;
+  Count before, total, other_total;
 };
 
 /// The sum of `value` over earlier threads and over all, and of `other` over all. It has one barrier and a quarter of
 /// the instructions of a general scan. All threads of the block must call it, and a barrier must separate two calls.
-template <int Threads>
-__device__ block_sums sum_over_block(unsigned value, unsigned other = 0) {
+template <int Threads, class Count = unsigned>
+__device__ block_sums<Count> sum_over_block(std::type_identity_t<Count> value, std::type_identity_t<Count> other = {}) {
   constexpr int warps = Threads / warp_size;
-  __shared__ uint2 of_warp[warps];
-  add op;
-  const uint2 up_to_mine{gpu::warp_inclusive_scan(value, op), warp_total(other)};
+  struct alignas(2 * alignof(Count)) totals {
+    Count value, other;
+  };
+  __shared__ totals of_warp[warps];
+  const Count in_warp = gpu::warp_exclusive_scan(value, Count{});
+  const totals up_to_mine{in_warp + value, gpu::warp_total<Count>(other)};
   if (lane_id() == warp_size - 1) of_warp[warp_id()] = up_to_mine;
   __syncthreads();
-  const uint2 sums = lane_id() < warps ? of_warp[lane_id()] : uint2{};
-  return {warp_total(lane_id() < warp_id() ? sums.x : 0) + up_to_mine.x - value, warp_total(sums.x),
-          warp_total(sums.y)};
+  const totals sums = lane_id() < warps ? of_warp[lane_id()] : totals{};
+  return {gpu::warp_total<Count>(lane_id() < warp_id() ? sums.value : Count{}) + in_warp,
+          gpu::warp_total<Count>(sums.value), gpu::warp_total<Count>(sums.other)};
 }
 
 }  // namespace impel::detail::gpu
