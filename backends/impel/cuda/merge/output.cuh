@@ -86,12 +86,7 @@ using tile_source = unsigned short;
 /// Assigns the items that `sources` name to `out`. All threads of the block must call it.
 template <int Threads, class A, class B, class Out>
 __device__ void store_sources(A a, int a_length, B b, const tile_source* sources, int count, Out out) {
-  int i = static_cast<int>(threadIdx.x);
-  // A store that covers part of a memory sector is slow, so warps start at the target's cache lines.
-  if constexpr (std::is_pointer_v<Out>)
-    i -= reinterpret_cast<std::uintptr_t>(out) % line_bytes / sizeof(*out) % Threads;
-  if (i < 0) i += Threads;
-
+  int i = gpu::first_to_store<Threads>(out);
   if constexpr (register_items<value_t<A>, value_t<B>>) {
     constexpr int batch = sizeof(value_t<A>) <= 4 ? 9 : 4;
 #pragma unroll 1

@@ -92,11 +92,8 @@ __device__ void store_cells(cell<T>* tile, int count, T* to) {
   if constexpr (std::is_trivially_copyable_v<T> && (sizeof(T) == 4 || sizeof(T) == 8 || sizeof(T) == 16)) {
     using word = std::conditional_t<sizeof(T) == 4, unsigned, std::conditional_t<sizeof(T) == 8, uint2, uint4>>;
     if (gpu::is_aligned_like_cell(to)) {
-      // Warps start at the target's cache lines.
-      int i = static_cast<int>(threadIdx.x - reinterpret_cast<std::uintptr_t>(to) % line_bytes / sizeof(T));
-#pragma unroll 4
-      for (i += i < 0 ? Threads : 0; i < count; i += Threads)
-        reinterpret_cast<word*>(to)[i] = reinterpret_cast<word*>(tile)[i];
+      gpu::store_items<Threads>([=](int i) -> word& { return reinterpret_cast<word*>(tile)[i]; }, count,
+                                reinterpret_cast<word*>(to));
       return;
     }
   }
