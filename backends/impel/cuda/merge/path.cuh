@@ -55,13 +55,35 @@ struct warp_search {
 
 /// Splits a merge after `taken` items. Ties go to `a`.
 struct merge_path {
+  /// `overtakes(j, i)` tells whether item `j` of the second range is less than item `i` of the first.
+  template <class Offset, class Overtakes, class Search>
+  __device__ static split<Offset> of_positions(split<Offset> lengths, Offset taken, Overtakes overtakes,
+                                               Search search) {
+    const Offset from_a = search(larger<Offset>(taken - lengths.b, 0), smaller(taken, lengths.a),
+                                 [&](Offset i) { return !overtakes(taken - 1 - i, i); });
+    return {from_a, taken - from_a};
+  }
+
   template <class A, class B, class Offset, class Less, class Search>
   __device__ split<Offset> operator()(const sorted_pair<A, B, Offset>& pair, Offset taken, Less& less,
                                       Search search) const {
-    const Offset from_a = search(larger<Offset>(taken - pair.b_length, 0), smaller(taken, pair.a_length),
-                                 [&](Offset i) { return !less(pair.b[taken - 1 - i], pair.a[i]); });
-    return {from_a, taken - from_a};
+    const auto overtakes = [&](Offset j, Offset i) { return static_cast<bool>(less(pair.b[j], pair.a[i])); };
+    return of_positions<Offset>({pair.a_length, pair.b_length}, taken, overtakes, search);
   }
 };
+
+/// One thread's part of the merge of [begin, middle) and [middle, end), for what is too large for a sort's tile. That
+/// is rare, so this is plain rather than fast. It calls `take(i, source)` for each of the `count` items of the merge
+/// from `first` on, if there are so many. `less_at` compares the items at two positions.
+template <class LessAt, class Take>
+__device__ void merge_share(index begin, index middle, index end, index first, int count, LessAt less_at, Take take) {
+  if (first >= end) return;
+  const auto overtakes = [&](index j, index i) { return less_at(middle + j, begin + i); };
+  const auto taken =
+      merge_path::of_positions<index>({middle - begin, end - middle}, first - begin, overtakes, thread_search{});
+  index a = begin + taken.a, b = middle + taken.b;
+#pragma unroll 1
+  for (int i = 0; i < count && first + i < end; ++i) take(i, a == middle || (b < end && less_at(b, a)) ? b++ : a++);
+}
 
 }  // namespace impel::detail::gpu::inline IMPEL_BUILD

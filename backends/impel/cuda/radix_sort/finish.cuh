@@ -2,6 +2,7 @@
 // and leaves all records in the caller's ranges.
 #pragma once
 
+#include <impel/cuda/merge/path.cuh>
 #include <impel/cuda/radix_sort/plan.cuh>
 
 namespace impel::detail::gpu::radix::inline IMPEL_BUILD {
@@ -123,21 +124,16 @@ struct radix_finish_kernel {
     }
   }
 
-  /// Merges pairs of sorted runs onto the other side. This is the rare case, so it is plain rather than fast.
+  /// Merges pairs of sorted runs onto the other side.
   __device__ void merge_runs(side from, index first, index last, index run) const {
     constexpr int share = 16;
-    const auto key = [&](index i) { return order(buffers.load(from, i)); };
+    const auto less_at = [&](index i, index j) { return order(buffers.load(from, i)) < order(buffers.load(from, j)); };
 #pragma unroll 1
     for (index pair = first, out = first + threadIdx.x * share; out < last; out += blockDim.x * share) {
       while (out >= pair + 2 * run) pair += 2 * run;
-      const index middle = smaller(pair + run, last), end = smaller(middle + run, last), sum = out + middle;
-      index a = detail::first_where(larger(pair, sum - end), smaller(out, middle),
-                                    [&](index i) { return key(i) > key(sum - i - 1); });
-#pragma unroll 1
-      for (index i = out, b = sum - a; i < smaller(out + share, end); ++i) {
-        const bool takes_a = b == end || (a < middle && key(a) <= key(b));
-        buffers.store(opposite(from), i, buffers.load(from, takes_a ? a++ : b++));
-      }
+      gpu::merge_share(
+          pair, smaller(pair + run, last), smaller(pair + 2 * run, last), out, share, less_at,
+          [&](int i, index source) { buffers.store(opposite(from), out + i, buffers.load(from, source)); });
     }
     __syncthreads();
   }

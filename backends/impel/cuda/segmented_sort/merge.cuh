@@ -165,14 +165,14 @@ struct merge_kernel {
     const side from = side_before(passes_left);
     const index a = origin + pair - (from == side::spare ? part.items.begin : 0), b = a + a_length;
     const index taken = first - pair + (threadIdx.x % 2 == 0 ? 0 : count);
-    const index from_a = thread_search{}(larger<index>(taken - b_length, 0), smaller(taken, a_length), [&](index i) {
-      return !less(buffers.load(from, b + taken - 1 - i), buffers.load(from, a + i));
-    });
+    const auto overtakes = [&](index j, index i) { return less(buffers.load(from, b + j), buffers.load(from, a + i)); };
+    const auto [from_a, from_b] =
+        merge_path::of_positions<index>({a_length, b_length}, taken, overtakes, thread_search{});
     return {a + from_a,
-            b + taken - from_a,
+            b + from_b,
             origin + first,
             static_cast<short>(count),
-            static_cast<short>(larger<index>(count - (b_length - (taken - from_a)), 0)),
+            static_cast<short>(larger<index>(count - (b_length - from_b), 0)),
             from};
   }
 
