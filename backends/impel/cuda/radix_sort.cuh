@@ -86,7 +86,8 @@ void sort_in_passes(const Context& context, Buffers buffers, Order order, Length
 
   const int row_bytes = launch_pass.tuning.threads * int{sizeof(Record)};
   const int cursor_bytes = launch_pass.tuning.threads / warp_size * digit_count * int{sizeof(unsigned)};
-  const int pass_room = device.shared_bytes / launch_pass.tuning.min_blocks - cursor_bytes - 6 * 1024;
+  const int pass_room =
+      device.shared_bytes / launch_pass.tuning.min_blocks - cursor_bytes - 6 * 1024 - linker_gap_bytes;
   const int most_pass_rows = clamped(pass_room / row_bytes, 1, launch_pass.tuning.items);
   // As many rows as make whole waves of tiles, but enough that the look-back's status stays small beside the records.
   const index wave = launch_pass.resident_blocks(INT_MAX) * launch_pass.tuning.threads;
