@@ -77,6 +77,16 @@ class digit_chain {
   unsigned total_tag_;  ///< One more marks a prefix. Earlier passes left smaller ones.
 };
 
+/// What a block knows of its pass. It is in shared memory, since the records need the registers.
+struct pass_state {
+  status_word starts[digit_count];  ///< Of each digit in the output.
+  index shift_of[digit_count];      ///< From a place in the ordered tile to one in the output.
+  int number, shift;
+  side from;
+  unsigned first_tile, end_tile;  ///< In the queue.
+  unsigned tiles_taken;
+};
+
 template <class Buffers, class Order, class Length>
 struct radix_pass_kernel {
   using Record = typename Buffers::Record;
@@ -92,64 +102,90 @@ struct radix_pass_kernel {
   template <tile_tuning Tuning>
   __device__ void run() {
     await_previous_kernel();
-    __shared__ status_word starts[digit_count];
-    const index n = count_of(length);
-    const auto tiles = static_cast<unsigned>(divide_up(n, Tuning.threads * rows));
-    const unsigned needed = plan->needed_passes();
-    if (needed == 0) return;
-    tile_queue queue(&plan->tickets, index{tiles} * __popc(needed));
-#pragma unroll 1
-    for (unsigned left = needed, earlier = 0; left != 0 && queue.has_tile(); left &= left - 1, earlier += tiles) {
-      if (queue.tile() >= earlier + tiles) continue;
-      const int pass = __ffs(static_cast<int>(left)) - 1;
-      while (threadIdx.x == 0 && load_acquire(&plan->finished_tiles) < earlier) {
+    __shared__ pass_state pass;
+    const auto tiles = static_cast<unsigned>(divide_up(count_of(length), Tuning.threads * rows));
+    for (tile_queue queue(&plan->tickets, index{tiles} * __popc(plan->needed_passes())); queue.has_tile();) {
+      begin_pass<Tuning.threads>(pass, queue.tile() / tiles, tiles);
+      Record item[Tuning.items];
+      for (; queue.tile() < pass.end_tile; queue.advance()) {
+        const unsigned tile = queue.tile() - pass.first_tile;
+        const int count = count_in<Tuning.threads>(tile);
+        load<Tuning>(pass, tile, count, item);
+        stage<Tuning>(pass, tile, count, item);
+        __syncthreads();
+        store<Tuning.threads>(pass, count);
       }
-      const status_word start = gpu::sum_over_block<Tuning.threads, status_word>(
-                                    threadIdx.x < digit_count ? plan->totals[pass][threadIdx.x] : 0)
-                                    .before;
-      if (threadIdx.x < digit_count) starts[threadIdx.x] = start;
-
-      const side from = plan->side_before(pass);
-      const int shift = plan->low_bits + pass * digit_bits;
-      unsigned finished = 0;
-      for (; queue.tile() < earlier + tiles; queue.advance(), ++finished)
-        sort_tile<Tuning>(queue.tile() - earlier, n, pass, from, shift, starts, earlier == 0);
       __syncthreads();
       if (threadIdx.x == 0) {
         fence_acquire_release();
-        atomicAdd(&plan->finished_tiles, finished);
+        atomicAdd(&plan->finished_tiles, pass.tiles_taken);
       }
     }
   }
 
-  template <tile_tuning Tuning>
-  __device__ void sort_tile(unsigned tile, index n, int pass, side from, int shift, const status_word* starts,
-                            bool is_first_pass) const {
-    constexpr int warps = Tuning.threads / warp_size;
+  /// Waits for the earlier passes to end.
+  template <int Threads>
+  __device__ void begin_pass(pass_state& pass, unsigned earlier_passes, unsigned tiles) const {
+    unsigned left = plan->needed_passes();
+#pragma unroll 1
+    for (unsigned i = 0; i < earlier_passes; ++i) left &= left - 1;
+    const int number = __ffs(static_cast<int>(left)) - 1;
+    const status_word total = threadIdx.x < digit_count ? plan->totals[number][threadIdx.x] : 0;
+    if (threadIdx.x == 0) {
+      pass.number = number;
+      pass.shift = plan->low_bits + number * digit_bits;
+      pass.from = plan->side_before(number);
+      pass.first_tile = earlier_passes * tiles;
+      pass.end_tile = pass.first_tile + tiles;
+      pass.tiles_taken = 0;
+      while (load_acquire(&plan->finished_tiles) < pass.first_tile) {
+      }
+    }
+    const status_word start = gpu::sum_over_block<Threads, status_word>(total).before;
+    if (threadIdx.x < digit_count) pass.starts[threadIdx.x] = start;
+  }
+
+  __device__ static Record* staged() {
     extern __shared__ uint4 dynamic_shared[];
-    __shared__ unsigned cursor[warps][digit_count];
-    __shared__ index shift_of[digit_count];  // From a place in the ordered tile to one in the output.
+    return reinterpret_cast<Record*>(dynamic_shared);
+  }
 
-    const int thread = static_cast<int>(threadIdx.x), size = Tuning.threads * rows;
+  template <int Threads>
+  __device__ int count_in(unsigned tile) const {
+    return count_from(index{tile} * Threads * rows, Threads * rows, count_of(length));
+  }
+
+  /// A warp takes neighbouring rows of 32, so the order of warps, rows and lanes is that of the records.
+  __device__ int first_of_warp() const { return warp_id() * rows * warp_size; }
+  __device__ int own_rows(int count) const {
+    return smaller((count - first_of_warp() - lane_id() + warp_size - 1) >> 5, rows);
+  }
+
+  template <tile_tuning Tuning>
+  __device__ void load(const pass_state& pass, unsigned tile, int count, Record (&item)[Tuning.items]) const {
+    const int size = Tuning.threads * rows, my_rows = own_rows(count);
     const index first = index{tile} * size;
-    const int count = count_from(first, size, n);
-    auto* const staged = reinterpret_cast<Record*>(dynamic_shared);
-    unsigned* const my_cursor = cursor[warp_id()];
-
-    // A warp takes neighbouring rows of 32, so the order of warps, rows and lanes is that of the items.
-    const int start = warp_id() * rows * warp_size + lane_id();
-    const int my_rows = smaller((count - start + warp_size - 1) >> 5, rows);
-    Record item[Tuning.items];
-    buffers.on(from, [&](const auto& records) {
-      const auto mine = records.from(first + start);
+    buffers.on(pass.from, [&](const auto& records) {
+      const auto mine = records.from(first + first_of_warp() + lane_id());
 #pragma unroll
       for (int row = 0; row < Tuning.items; ++row) item[row] = row < my_rows ? mine.load(row * warp_size) : Record{};
-      records.prefetch(first, size, n, prefetch_bytes);
+      records.prefetch(first, size, count_of(length), prefetch_bytes);
     });
+  }
+
+  /// Orders a tile by digit in shared memory, and finds where each digit's run goes.
+  template <tile_tuning Tuning>
+  __device__ void stage(pass_state& pass, unsigned tile, int count, const Record (&item)[Tuning.items]) const {
+    constexpr int warps = Tuning.threads / warp_size;
+    __shared__ unsigned cursor[warps][digit_count];
+    const int thread = static_cast<int>(threadIdx.x), my_rows = own_rows(count);
+    unsigned* const my_cursor = cursor[warp_id()];
+    if (thread == 0) ++pass.tiles_taken;
 
 #pragma unroll
     for (int digit = 0; digit < digit_count; digit += warp_size) my_cursor[digit + lane_id()] = 0;
     __syncwarp();
+    const int shift = pass.shift;
 #pragma unroll
     for (int row = 0; row < Tuning.items; ++row) {
       if (row < my_rows) atomicAdd(&my_cursor[digit_at(order(item[row]), shift)], 1);
@@ -158,54 +194,68 @@ struct radix_pass_kernel {
 
     // Thread d looks after digit d. It publishes early, so that later tiles have the count when they come to ask.
     const bool has_digit = thread < digit_count;
-    const digit_chain chain(status, tile, thread, pass);
     unsigned of_digit = 0;
     if (has_digit) {
-#pragma unroll
+#pragma unroll 8
       for (int warp = 0; warp < warps; ++warp) of_digit += cursor[warp][thread];
-      chain.publish_total(of_digit);
+      digit_chain(status, tile, thread, pass.number).publish_total(of_digit);
     }
     const unsigned digit_start = gpu::sum_over_block<Tuning.threads>(of_digit).before;
     if (has_digit) {
       unsigned at = digit_start;
-#pragma unroll
+#pragma unroll 8
       for (int warp = 0; warp < warps; ++warp) {
         const unsigned of_warp = cursor[warp][thread];
         cursor[warp][thread] = at;
         at += of_warp;
       }
+      pass.shift_of[thread] = index{of_digit} << 32 | digit_start;  // They wait here, rather than in registers.
     }
     __syncthreads();
 
-    asm volatile("" : "+r"(shift));  // Digits are cheaper to work out again than to keep in registers.
-    if (Buffers::template ties_are_identical<Order> && is_first_pass) {  // There is no order yet to keep.
-#pragma unroll
-      for (int row = 0; row < Tuning.items; ++row) {
-        if (row < my_rows) staged[atomicAdd(&my_cursor[digit_at(order(item[row]), shift)], 1)] = item[row];
-      }
-    } else {
-#pragma unroll
-      for (int row = 0; row < Tuning.items; ++row) {
-        if (row % 4 == 0 && row >= rows) break;
-        // Lanes with no record come after all that have one, so they upset no rank that is used.
-        const unsigned digit = row < my_rows ? digit_at(order(item[row]), shift) : 0,
-                       same = gpu::lanes_with_same<digit_bits>(digit);
-        const unsigned at = my_cursor[digit] + count_before(same);
-        __syncwarp();
-        if (same >> lane_id() == 1) my_cursor[digit] = at + 1;
-        __syncwarp();
-        if (row < my_rows) staged[at] = item[row];
-      }
+    place<Tuning.items>(pass, item, my_rows, my_cursor);
+
+    if (has_digit) {
+      const index run = pass.shift_of[thread];
+      const index earlier =
+          digit_chain(status, tile, thread, pass.number).count_before(static_cast<unsigned>(run >> 32));
+      pass.shift_of[thread] = static_cast<index>(pass.starts[thread]) + earlier - static_cast<unsigned>(run);
     }
+  }
 
-    if (has_digit) shift_of[thread] = static_cast<index>(starts[thread]) + chain.count_before(of_digit) - digit_start;
-    __syncthreads();
+  /// Puts a warp's records where its cursors say.
+  template <int Items>
+  __device__ void place(const pass_state& pass, const Record (&item)[Items], int my_rows, unsigned* my_cursor) const {
+    const int shift = pass.shift;  // Read anew, since digits are cheaper to work out again than to keep in registers.
+    if (Buffers::template ties_are_identical<Order> && pass.first_tile == 0) {  // There is no order yet to keep.
+#pragma unroll
+      for (int row = 0; row < Items; ++row) {
+        if (row < my_rows) staged()[atomicAdd(&my_cursor[digit_at(order(item[row]), shift)], 1)] = item[row];
+      }
+      return;
+    }
+#pragma unroll
+    for (int row = 0; row < Items; ++row) {
+      if (row % 4 == 0 && row >= rows) break;
+      // Lanes with no record come after all that have one, so they upset no rank that is used.
+      const unsigned digit = row < my_rows ? digit_at(order(item[row]), shift) : 0,
+                     same = gpu::lanes_with_same<digit_bits>(digit);
+      const unsigned at = my_cursor[digit] + count_before(same);
+      __syncwarp();
+      if (same >> lane_id() == 1) my_cursor[digit] = at + 1;
+      __syncwarp();
+      if (row < my_rows) staged()[at] = item[row];
+    }
+  }
 
-    buffers.on(opposite(from), [&](const auto& records) {
+  template <int Threads>
+  __device__ void store(const pass_state& pass, int count) const {
+    const int shift = pass.shift;
+    buffers.on(opposite(pass.from), [&](const auto& records) {
 #pragma unroll 4
-      for (int i = thread; i < count; i += Tuning.threads) {
-        const Record ordered = staged[i];
-        records.store(shift_of[digit_at(order(ordered), shift)] + i, ordered);
+      for (auto i = static_cast<int>(threadIdx.x); i < count; i += Threads) {
+        const Record ordered = staged()[i];
+        records.store(pass.shift_of[digit_at(order(ordered), shift)] + i, ordered);
       }
     });
   }
