@@ -56,6 +56,10 @@ void add_variations() {
   const auto lower_bounds = [](auto x) { return lib::lower_bound(policy(), x.a, x.a_end, x.b, x.b_end, x.out); };
   add("lower_bound:sorted", {2, 1, sorted, sorted}, lower_bounds);
   add("lower_bound:skewed", {1, 1, sorted, zeros}, lower_bounds);
+  add("lower_bound:counting", {0.25, 1, sorted}, [](auto x) {
+    const lib::counting_iterator<u32> first(0);
+    return lib::lower_bound(policy(), x.a, x.a + x.n / 4, first, first + x.n, x.out);
+  });
   add("lower_bound:few", {0, 0, sorted, queries},
       [](auto x) { return lib::lower_bound(policy(), x.a, x.a_end, x.b, x.b + x.n / 100, x.out); });
   add("lower_bound:misaligned", {2, 1, sorted, queries},

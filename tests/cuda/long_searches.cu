@@ -1,6 +1,7 @@
 // Lookups that are many enough for the GPU to sample the range first.
 #include <impel/binary_search.h>
 #include <impel/device_vector.h>
+#include <impel/iterator/counting_iterator.h>
 
 #include <algorithm>
 
@@ -39,6 +40,30 @@ void check_lookups(int n, int copies, int skipped) {
   }
 }
 
+/// Looks up so many numbers from `first` on that the GPU marks some of their bounds first, if they rise.
+template <class T, class Count>
+void check_counted(std::vector<T> sorted, Count first) {
+  CAPTURE(sorted.size(), first);
+  constexpr int count = (1 << 19) + 65;
+  const impel::counting_iterator<Count> values(first);
+  std::ranges::sort(sorted);
+  std::vector<int> lower, upper, found;
+  for (int i = 0; i < count; ++i) {
+    const auto [low, high] = std::ranges::equal_range(sorted, static_cast<T>(values[i]));
+    lower.push_back(static_cast<int>(low - sorted.begin()));
+    upper.push_back(static_cast<int>(high - sorted.begin()));
+    found.push_back(low != high ? 1 : 0);
+  }
+  const impel::device_vector<T> items = sorted;
+  impel::device_vector<int> out(count);
+  impel::lower_bound(items.begin(), items.end(), values, values + count, out.begin());
+  REQUIRE_ITEMS(out, lower);
+  impel::upper_bound(items.begin(), items.end(), values, values + count, out.begin());
+  REQUIRE_ITEMS(out, upper);
+  impel::binary_search(items.begin(), items.end(), values, values + count, out.begin());
+  REQUIRE_ITEMS(out, found);
+}
+
 }  // namespace
 
 TEST_CASE("many lookups in a long range find their bounds") {
@@ -53,4 +78,12 @@ TEST_CASE("many lookups in a long range find their bounds") {
 TEST_CASE("many lookups take items of any width") {
   check_lookups<short>(300'007, 20, 0);
   check_lookups<long long>(300'007, 2, 0);
+}
+
+TEST_CASE("consecutive numbers find their bounds, even if they wrap around or start below zero") {
+  for (const int n : {0, 100, 2'000'003}) check_counted(test::random_items<unsigned>(n, 600'000), 7U);
+  auto around_zero = test::random_items<unsigned>(30'000, 60'000);
+  for (unsigned& item : around_zero) item -= 30'000;
+  check_counted(around_zero, 0U - 20'001);
+  check_counted(std::vector<int>(around_zero.begin(), around_zero.end()), -20'001);
 }

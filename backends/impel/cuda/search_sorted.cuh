@@ -5,6 +5,7 @@
 #include <impel/core/bind_front.h>
 #include <impel/core/mapped.h>
 #include <impel/cuda/merge/path.cuh>
+#include <impel/cuda/search_counted.cuh>
 #include <impel/cuda/tiles/tile.cuh>
 #include <impel/cuda/transform.cuh>
 
@@ -200,10 +201,14 @@ struct impel::steps::search_sorted_step<impel::cuda::backend> {
   static void run(const Context& context, Items items, index n, Values values, Length count, Out out, Less less,
                   Search search) {
     using T = value_t<Items>;
-    if constexpr (sizeof(T) <= 16 && std::is_trivially_copyable_v<T> && sizeof(value_t<Values>) <= 16 &&
-                  std::is_trivially_copy_constructible_v<value_t<Values>>) {
-      // Sampling takes a launch, which only many lookups repay.
-      if (n >= index{1} << 16 && n < index{1} << 40 && bound_of(count) >= index{1} << 19)
+    // Either way takes another launch, which only many lookups repay.
+    const bool are_many = bound_of(count) >= index{1} << 19;
+    if constexpr (gpu::counted_search<Items, Values, Less>) {
+      if (are_many && gpu::rises(values, bound_of(count)))
+        return gpu::search_counted<Search>(context, items, n, values, count, out, less);
+    } else if constexpr (sizeof(T) <= 16 && std::is_trivially_copyable_v<T> && sizeof(value_t<Values>) <= 16 &&
+                         std::is_trivially_copy_constructible_v<value_t<Values>>) {
+      if (are_many && n >= index{1} << 16 && n < index{1} << 40)
         return gpu::search_through_tree<gpu::search_tree_selector, Search>(context, items, n, values, count, out, less);
     }
     gpu::copy(context, detail::mapped(detail::bind_front(search, items, n, less), values), count, out);
