@@ -1,7 +1,8 @@
-// Reduces along core/fixed_tree.h in one launch. Each block folds a power of two of tiles, and the last block to finish
-// folds the blocks' totals. Items pass through shared memory, so no product that makes one fuses with an addition.
+// Reduces along core/fixed_tree.h in one launch. Each block folds a power of two of tiles, and `grid_fold` folds the
+// blocks' totals by halves. Items pass through shared memory, so no product that makes one fuses with an addition.
 #pragma once
 
+#include <impel/cuda/tiles/grid_fold.cuh>
 #include <impel/cuda/tiles/reproducible_tile.cuh>
 
 namespace impel::detail::gpu::inline IMPEL_BUILD {
@@ -16,14 +17,14 @@ struct reproducible_reduce_kernel {
   Op op;
   Sink sink;
   index width;  ///< Of a block's part.
-  tagged_slots<T> totals;
-  zeroed_counters* counters;
+  grid_fold<T> totals;
 
   template <tile_tuning Tuning>
   __device__ void run() {
     __shared__ shared_buffer<tile_size * sizeof(T), T> buffer;
     __shared__ uninitialized<tree::fold_by_halves<T, 24>> tiles;  // Thread 0's.
     const index n = count_of(length), begin = blockIdx.x * width, end = smaller(begin + width, n);
+    if (blockIdx.x > 0 && begin >= n) return;
     if (threadIdx.x == 0) ::new (static_cast<void*>(&tiles)) decltype(tiles.value)();
 #pragma unroll 1
     for (index first = begin; first < end; first += tile_size) {
@@ -35,34 +36,8 @@ struct reproducible_reduce_kernel {
       if (threadIdx.x == 0) tiles.value.append(op, of_tile);
     }
     T total = threadIdx.x == 0 && begin < end ? tiles.value.value(op) : gpu::blank<T>();
-
-    if (gridDim.x > 1) {
-      if (threadIdx.x == 0) totals.publish(blockIdx.x, tagged_slots<T>::state::total, total);
-      if (!is_last_to_finish(counters)) return;
-      total = fold_blocks(reinterpret_cast<uninitialized<T>*>(&buffer), static_cast<int>(divide_up(n, width)));
-    }
-    if (threadIdx.x == 0) sink(n > 0 ? gpu::combine(op, init, total) : init);
-  }
-
-  /// Gives thread 0 the fold by halves of the blocks' totals, which fit in a tile.
-  __device__ T fold_blocks(uninitialized<T>* sums, int count) {
-    const int thread = static_cast<int>(threadIdx.x);
-#pragma unroll sizeof(T) <= 16 ? 4 : 1
-    for (int block = thread; block < count; block += tree_threads) {
-      words_of<T> payload;
-      totals.read(block, payload);
-      sums[block].construct(payload.item());
-    }
-    __syncthreads();
-    int apart = 1;
-    for (; apart * tree_threads < count; apart *= 2) {
-      for (int i = 2 * apart * thread; i + apart < count; i += 2 * apart * tree_threads) {
-        sums[i].value = gpu::combine(op, sums[i].value, sums[i + apart].value);
-      }
-      __syncthreads();
-    }
-    const T mine = thread * apart < count ? sums[thread * apart].value : gpu::blank<T>();
-    return gpu::block_reduce<tree_threads>(mine, op, (count + apart - 1) / apart);
+    if (totals.template fold<tree_threads>(total, op, static_cast<unsigned>(divide_up(n, width))))
+      sink(n > 0 ? gpu::combine(op, init, total) : init);
   }
 };
 
@@ -78,9 +53,8 @@ struct impel::steps::reproducible_reduce_step<impel::cuda::backend> {
     index width = tree::tile_size<T>;
     while (divide_up(n, width) > most_blocks) width *= 2;
     const index blocks = divide_up(n, width);
-    const gpu::control_lease control(context, launch.device, blocks * gpu::words_of<T>::count);
-    launch(blocks,
-           gpu::reproducible_reduce_kernel<In, Length, T, Op, Sink>{
-               in, length, init, op, sink, width, gpu::tagged_slots<T>(control.view()), control.view().counters});
+    const gpu::control_lease control(context, launch.device, gpu::grid_fold<T>::words_for(blocks));
+    launch(blocks, gpu::reproducible_reduce_kernel<In, Length, T, Op, Sink>{in, length, init, op, sink, width,
+                                                                            gpu::grid_fold<T>(control.view())});
   }
 };

@@ -94,6 +94,19 @@ struct lottery_kernel {
   }
 };
 
+/// True in the last block to call it, which then sees all that the others wrote before. All threads must call it.
+__device__ inline bool is_last_to_finish(zeroed_counters* counters) {
+  __syncthreads();
+  if (gridDim.x == 1) return true;
+  bool last = false;
+  if (threadIdx.x == 0) {
+    fence_acquire_release();
+    last = atomicInc(&counters->finished_blocks, gridDim.x - 1) == gridDim.x - 1;
+    if (last) fence_acquire_release();
+  }
+  return __syncthreads_or(last) != 0;
+}
+
 /// An item that a warp has found, and how many it found before it.
 struct alignas(16) ranked_find {
   index position;
