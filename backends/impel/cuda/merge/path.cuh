@@ -77,7 +77,7 @@ struct merge_path {
 /// from `first` on, if there are so many. `less_at` compares the items at two positions.
 template <class LessAt, class Take>
 __device__ void merge_share(index begin, index middle, index end, index first, int count, LessAt less_at, Take take) {
-  if (first >= end) return;
+  first = smaller(first, end);  // A branch here would cost instructions in the sample sort's common case.
   const auto overtakes = [&](index j, index i) { return less_at(middle + j, begin + i); };
   const auto taken =
       merge_path::of_positions<index>({middle - begin, end - middle}, first - begin, overtakes, thread_search{});

@@ -99,15 +99,11 @@ struct finish_kernel {
       if (first == pair + 2 * sorted) pair = first;
       const item_array<Items> from = items + (bucket.first + pair);
       const index end = smaller(2 * sorted, bucket.size - pair), middle = smaller(sorted, end);
-      const index taken = smaller(first - pair + start, end);
-      const sorted_pair<item_array<Items>, item_array<Items>> halves{from, middle, from + middle, end - middle};
       const auto copies_less = [&](T a, T b) { return static_cast<bool>(less(a, b)); };
-      auto [a, b] = merge_path{}(halves, taken, copies_less, thread_search{});
-#pragma unroll 1
-      for (int i = 0; i < Tuning.items && taken + i < end; ++i) {
-        const bool take_b = a == middle || (b < halves.b_length && copies_less(halves.b[b], halves.a[a]));
-        tile[start + i].set(from[take_b ? middle + b++ : a++]);
-      }
+      gpu::merge_share(
+          0, middle, end, first - pair + start, Tuning.items,
+          [&](index i, index j) { return copies_less(from[i], from[j]); },
+          [&](int i, index source) { tile[start + i].set(from[source]); });
       walk.scatter(tile, first, Tuning.tile(), divided);
     }
   }
