@@ -20,7 +20,7 @@ struct radix_pass_selector {
     return {.threads = threads,
             .items = words == 1 ? 28 : 40 / words,
             .min_blocks = built_for >= 80 ? 1024 / threads : 1,
-            .prefetch_percent = 4};
+            .prefetch_percent = words == 1 ? 4 : 10};
   }
 
   template <tile_tuning Tuning>
