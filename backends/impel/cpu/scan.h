@@ -99,7 +99,10 @@ struct scan_step<cpu::backend<Scheduler>> {
       ++out;
     }
     const index lap = relay.workers() * tiles.width;
-    relay.run(std::move(init), op, [&buffers, in, out, op, lap](const auto& turn) {
+    // Inlined in several places, `op` could fuse other products in each, and the clock chooses among those places.
+    const auto join = [op](T& left, T right)
+                          __attribute__((noinline)) { return static_cast<T>(op(left, std::move(right))); };
+    relay.run(std::move(init), join, [&buffers, in, out, op, lap](const auto& turn) __attribute__((noinline)) {
       In from = in + turn.begin;
       Out to = out + turn.begin;
       if constexpr (!cpu::shows_grouping<T>) {
@@ -122,25 +125,21 @@ struct scan_step<cpu::backend<Scheduler>> {
     });
   }
 
-  /// Folds a tile and then scans it. One that is alone does both in one pass. A worker's next tile is a `lap` further
-  /// on.
+  /// Folds a tile and then scans it. A worker's next tile is a `lap` further on.
   template <bool Exclusive, class Turn, class T, class Out, class Op>
   static void scan_array(const Turn& turn, const T* items, Out out, Op& op, index lap) {
     const index n = turn.length;
     if constexpr (!cpu::shows_grouping<T>) {
       sweep<Exclusive, pass::scan>(turn.publish(cpu::fold<T>(items, n, op)), items, n, out, op, lap);
-    } else if (turn.alone()) {
-      turn.publish(sweep<Exclusive, pass::fold_and_scan>(*turn.alone(), items, n, out, op, lap));
     } else {
       const T before = turn.publish(sweep<Exclusive, pass::fold>(*items, items, n, out, op, lap));
       sweep<Exclusive, pass::scan>(before, items, n, out, op, lap);
     }
   }
 
-  enum class pass { fold, scan, fold_and_scan };
+  enum class pass { fold, scan };
 
-  /// Returns the fold of the items, and scans them from `sum`, as far as `Pass` says. Inlined, it keeps a sum in
-  /// memory.
+  /// Returns the fold of the items, or scans them from `sum`, as `Pass` says. Inlined, it keeps a sum in memory.
   template <bool Exclusive, pass Pass, class T, class Out, class Op>
   [[gnu::noinline]] static T sweep(T sum, const T* items, index n, Out out, Op& op, [[maybe_unused]] index lap) {
     constexpr int block = sizeof(T) < 8 ? 16 : sizeof(T) < 16 ? 8 : 4;
