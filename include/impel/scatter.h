@@ -50,7 +50,7 @@ struct scatter_bytes {
     if (!detail::is_crowded(map, n, sizeof(T))) {
       return detail::visit_items(context, n, detail::scattering_to(out), items, map);
     }
-    for (index i = 0; i < n; ++i) out[map[i]] = items[i];
+    for (index i = 0; i < n; ++i) out[static_cast<index>(map[i])] = items[i];
   }
 };
 

@@ -120,6 +120,14 @@ TEST_CASE("a scatter is shared unless it jumps about within one core's cache") {
   REQUIRE((counted_scheduler::starts() > 0) == is_shared);
 }
 
+TEST_CASE("a scatter takes a map of chars without a warning") {
+  const std::vector<int> items{7, 8, 9};
+  const std::vector<char> map{2, 0, 1};
+  std::vector<int> out(3);
+  impel::scatter(impel::omp::par, items.begin(), items.end(), map.begin(), out.begin());
+  REQUIRE(out == std::vector{8, 9, 7});
+}
+
 TEST_CASE("threads that wait for a stalled one go to sleep") {
   constexpr length n = 20'000;
   constexpr auto stall = std::chrono::milliseconds(400);
