@@ -1,7 +1,8 @@
 add_suite(host host/*.cpp)
 impel_target_device_system(tests_host OMP)
 target_link_libraries(tests_host PRIVATE impel::tbb)
-set_source_files_properties(cpu_fusing.cpp PROPERTIES COMPILE_OPTIONS "-O2;-march=native")
+set_source_files_properties(cpu_fusing.cpp PROPERTIES
+  COMPILE_OPTIONS "-O2;$<$<STREQUAL:${CMAKE_SYSTEM_PROCESSOR},x86_64>:-mfma>")
 
 # The shared tests again on OpenMP and TBB, which are the second and third of test::backends, at several sizes of team.
 foreach(threads 1 2 3 17 128)

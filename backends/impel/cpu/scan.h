@@ -129,34 +129,37 @@ struct scan_step<cpu::backend<Scheduler>> {
   template <bool Exclusive, class Turn, class T, class Out, class Op>
   static void scan_array(const Turn& turn, const T* items, Out out, Op& op, index lap) {
     const index n = turn.length;
-    if constexpr (!cpu::shows_grouping<T>) {
-      sweep<Exclusive, pass::scan>(turn.publish(cpu::fold<T>(items, n, op)), items, n, out, op, lap);
+    if constexpr (cpu::shows_grouping<T>) {
+      scan_blocks<Exclusive>(turn.publish(fold_blocks(items, n, op)), items, n, out, op, lap);
     } else {
-      const T before = turn.publish(sweep<Exclusive, pass::fold>(*items, items, n, out, op, lap));
-      sweep<Exclusive, pass::scan>(before, items, n, out, op, lap);
+      scan_blocks<Exclusive>(turn.publish(cpu::fold<T>(items, n, op)), items, n, out, op, lap);
     }
   }
 
-  enum class pass { fold, scan };
+  template <class T>
+  static constexpr int block_of = sizeof(T) < 8    ? 16
+                                  : sizeof(T) < 16 ? 8
+                                                   : 4;
 
-  /// Returns the fold of the items, or scans them from `sum`, as `Pass` says. Inlined, it keeps a sum in memory.
-  template <bool Exclusive, pass Pass, class T, class Out, class Op>
-  [[gnu::noinline]] static T sweep(T sum, const T* items, index n, Out out, Op& op, [[maybe_unused]] index lap) {
-    constexpr int block = sizeof(T) < 8 ? 16 : sizeof(T) < 16 ? 8 : 4;
-    const index head = (n - 1) % block + 1;
-    [[maybe_unused]] const T* unfolded = items + head;
-    T total = Pass == pass::scan ? sum : serial::fold(*items, items + 1, head - 1, op);
-    if constexpr (Pass != pass::fold) sum = serial::scan<Exclusive>(sum, items, head, out, op);
-    for (n -= head; n > 0; n -= block) {
-      if constexpr (Pass == pass::scan) {  // The items are in the cache, and memory would be idle.
-        serial::prefetch<serial::access::read_later>(items, lap);
-        serial::prefetch<serial::access::write>(out, 32 * block);
-      } else {
-        total = static_cast<T>(op(total, serial::fold_block<T, block>(unfolded, op)));
-      }
-      if constexpr (Pass != pass::fold) sum = serial::scan<Exclusive>(sum, items, block, out, op);
-    }
+  // Inlined, the next two would keep their sums in memory.
+  template <class T, class Op>
+  [[gnu::noinline]] static T fold_blocks(const T* items, index n, Op& op) {
+    const index head = (n - 1) % block_of<T> + 1;
+    T total = serial::fold(*items, items + 1, head - 1, op);
+    for (items += head, n -= head; n > 0; n -= block_of<T>)
+      total = static_cast<T>(op(total, serial::fold_block<T, block_of<T>>(items, op)));
     return total;
+  }
+
+  template <bool Exclusive, class T, class Out, class Op>
+  [[gnu::noinline]] static void scan_blocks(T sum, const T* items, index n, Out out, Op& op, index lap) {
+    const index head = (n - 1) % block_of<T> + 1;
+    sum = serial::scan<Exclusive>(sum, items, head, out, op);
+    for (n -= head; n > 0; n -= block_of<T>) {  // The items are in the cache, and memory would be idle.
+      serial::prefetch<serial::access::read_later>(items, lap);
+      serial::prefetch<serial::access::write>(out, 32 * block_of<T>);
+      sum = serial::scan<Exclusive>(sum, items, block_of<T>, out, op);
+    }
   }
 
   /// Returns the last sum. Meanwhile memory has time to fetch the lines that `out` will write.
