@@ -70,7 +70,8 @@ struct find_first_kernel {
     }
     if (draws) fence_acquire_release();  // So that every draw comes before the tickets are set back.
     minimum<> earlier;
-    if (matches.template fold<Tuning.threads>(match, earlier, gridDim.x)) {
+    const unsigned turn = matches.template arrive<Tuning.threads>(gridDim.x);
+    if (matches.template fold<Tuning.threads>(match, earlier, gridDim.x, turn)) {
       sink(match);
       if (draws) fence_acquire_release();
       if (draws) atomicExch(tickets, 0);

@@ -1,4 +1,4 @@
-// Reduces in one launch. Each warp folds a span of the input, and the last blocks to finish fold the others' totals.
+// Reduces in one launch. Each warp folds a span of the input, and the last blocks to start fold the others' totals.
 #pragma once
 
 #include <impel/cuda/runtime/launch.cuh>
@@ -53,13 +53,14 @@ struct reduce_kernel {
     const auto spans = static_cast<unsigned>((larger<index>(n - skipped - 1, 0) >> span_log2) / batch) + 1;
     const unsigned first_span = blockIdx.x * warps, span = first_span + uniform_warp_id();
     if (first_span >= spans) return;
+    const unsigned blocks = (spans + warps - 1) / warps, turn = totals.template arrive<Tuning.threads>(blocks);
 
     T total = gpu::blank<T>();
     if (const index size = index{batch} << span_log2, first = skipped + span * size; span < spans)
       total = fold_span<Tuning>(span == 0 ? 0 : first, first, smaller(first + size, n));
     total =
         gpu::reduce_warps<Tuning.threads>(total, op, static_cast<int>(smaller<unsigned>(spans - first_span, warps)));
-    if (totals.template fold<Tuning.threads>(total, op, (spans + warps - 1) / warps))
+    if (totals.template fold<Tuning.threads>(total, op, blocks, turn))
       sink(n > 0 ? gpu::combine(op, init, total) : init);
   }
 

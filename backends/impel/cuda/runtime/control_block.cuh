@@ -15,7 +15,7 @@ struct zeroed_counters {
   static constexpr int max_groups = 256;
   unsigned tickets;
   unsigned finished_blocks;
-  alignas(128) unsigned finished_in_group[max_groups];
+  alignas(128) unsigned arrived_in_group[max_groups];
 };
 
 /// What a kernel is given. A status word counts only if its upper half holds a tag made from this launch's `epoch`.
