@@ -126,24 +126,28 @@ IMPEL_TEST("copy goes between the host and any system, whatever the iterators") 
 }
 
 IMPEL_TEST("copy_if keeps the order, with or without a stencil") {
-  for (const auto n : test::lengths()) {
-    CAPTURE(n);
-    const auto items = test::random_items<int>(n + 1), stencil = test::random_items<int>(n, 100, 2);
-    auto in = test::upload<TestType>(items), flags = test::upload<TestType>(stencil);
-    test::vector<TestType, int> out(n);
+  test::for_types<int, unsigned char>([]<class T>() {
+    for (const auto n : test::lengths()) {
+      CAPTURE(n);
+      const auto items = test::random_items<T>(n + 1);
+      const auto stencil = test::random_items<int>(n, 100, 2);
+      auto in = test::upload<TestType>(items);
+      auto flags = test::upload<TestType>(stencil);
+      test::vector<TestType, T> out(n);
 
-    ints expected;
-    std::copy_if(items.begin() + 1, items.end(), std::back_inserter(expected), has_bit_two{});
-    REQUIRE_ITEMS(out.begin(), impel::copy_if(in.begin() + 1, in.end(), out.begin(), has_bit_two{}), expected);
+      std::vector<T> expected;
+      std::copy_if(items.begin() + 1, items.end(), std::back_inserter(expected), has_bit_two{});
+      REQUIRE_ITEMS(out.begin(), impel::copy_if(in.begin() + 1, in.end(), out.begin(), has_bit_two{}), expected);
 
-    expected.clear();
-    for (std::ptrdiff_t i = 0; i < n; ++i) {
-      if (has_bit_two{}(stencil[i]) != 0) expected.push_back(items[i + 1]);
+      expected.clear();
+      for (std::ptrdiff_t i = 0; i < n; ++i) {
+        if (has_bit_two{}(stencil[i]) != 0) expected.push_back(items[i + 1]);
+      }
+      const auto end =
+          impel::copy_if(wide_policy<TestType>, in.begin() + 1, in.end(), flags.begin(), out.begin(), has_bit_two{});
+      REQUIRE_ITEMS(out.begin(), end, expected);
     }
-    const auto end =
-        impel::copy_if(wide_policy<TestType>, in.begin() + 1, in.end(), flags.begin(), out.begin(), has_bit_two{});
-    REQUIRE_ITEMS(out.begin(), end, expected);
-  }
+  });
 }
 
 IMPEL_TEST("copy_if takes a deferred end and stores its count") {

@@ -18,7 +18,7 @@ struct select_selector {
 
   IMPEL_HOST_DEVICE constexpr tile_tuning operator()(architecture built_for) const {
     constexpr int bytes = sizeof(value_t<In>);
-    const span_budget staged{bytes == 1 ? 7 : 5, 256, 5}, direct{7, 192, 4};
+    const span_budget staged = bytes == 1 ? span_budget{8, 256, 4} : span_budget{5, 256, 5}, direct{7, 192, 4};
     return span_tuning<bytes, bytes, In, Flags>(built_for, staged_selection<In, Rest> ? staged : direct);
   }
 
@@ -49,6 +49,25 @@ struct selection {
     }
   }
 
+  /// Reads a whole batch of plain data from shared memory, where any bytes will do for the items past the end.
+  __device__ void read_copies(const T* copies) {
+    [[maybe_unused]] const auto shift = static_cast<int>(__cvta_generic_to_shared(copies) % vector_bytes);
+#pragma unroll
+    for (int row = 0; row < Batch.rows; ++row) {
+      const T* const mine = copies + place_of(row, 0);
+      if constexpr (sizeof(items[row]) % vector_bytes == 0) {
+        uint4 vectors[sizeof(items[row]) / vector_bytes];
+#pragma unroll
+        for (int i = 0; i < int{sizeof(vectors) / vector_bytes}; ++i)
+          vectors[i] = read_shifted(reinterpret_cast<const char*>(mine) + i * vector_bytes, shift);
+        memcpy(static_cast<void*>(items[row]), vectors, sizeof(vectors));
+      } else {
+#pragma unroll
+        for (int i = 0; i < Batch.run; ++i) items[row][i].construct(mine[i]);
+      }
+    }
+  }
+
   /// Puts the warp's flagged items at the front of `room`, and returns their number. `room` has `size` places, for
   /// this batch and the later ones. If `KeepsRest`, the other items fill it from the back.
   template <bool KeepsRest>
@@ -67,16 +86,18 @@ struct selection {
     int flagged = 0;
 #pragma unroll
     for (int row = 0; row < Batch.rows; ++row) {
-      uninitialized<T>* next = room + (flagged + static_cast<int>(field(up_to - counts, row)));
+      auto next = static_cast<unsigned>(__cvta_generic_to_shared(room + flagged + field(up_to - counts, row)));
 #pragma unroll
       for (int i = 0; i < Batch.run; ++i) {
+        auto* const place = static_cast<uninitialized<T>*>(__cvta_shared_to_generic(next));
         if constexpr (KeepsRest) {
           const int after = size - 1 - place_of(row, i);
-          if (after >= 0) next[is_flagged(row, i) ? 0 : after].construct(items[row][i].value);
+          if (after >= 0) place[is_flagged(row, i) ? 0 : after].construct(items[row][i].value);
+          next += is_flagged(row, i) ? sizeof(T) : 0;
         } else if (is_flagged(row, i)) {
-          next->construct(items[row][i].value);
+          place->construct(items[row][i].value);
+          asm volatile("add.u32 %0, %0, %1;" : "+r"(next) : "n"(sizeof(T)));  // nvcc would take three instructions.
         }
-        next += is_flagged(row, i) ? 1 : 0;
       }
       flagged += static_cast<int>(field(totals, row));
     }
@@ -93,6 +114,8 @@ struct select_kernel {
   static constexpr bool staged = staged_selection<In, Rest>;
 
   IMPEL_HOST_DEVICE static constexpr batch_shape batch_of(tile_tuning tuning) {
+    // Bytes are bound by instructions, and two rows share those of a batch. Wider flags would not fit in registers.
+    if (staged && sizeof(T) == 1 && pointed_bytes<Flags> <= 2 && tuning.items % 32 == 0) return {vector_bytes, 2};
     return batch_for<In, Flags>(tuning.items, sizeof(T));
   }
 
@@ -149,9 +172,10 @@ struct select_kernel {
       span_bits = 0;
     }
 
-    int flagged = 0;
+    constexpr int batch_bits = Batch.run * Batch.rows, all_bits = 8 * sizeof(span_bits);
+    int flagged = 0, at = 0;
 #pragma unroll 1
-    for (int at = 0; at < span.count; at += Batch.size()) {
+    for (; at < span.count; at += Batch.size()) {
       selection<T, Batch> batch;
       const In items = in + (span.first + at);
       gpu::read_batch<Batch, past_end::nothing, staged ? alignment::vector_anywhere : alignment::vector>(
@@ -162,14 +186,17 @@ struct select_kernel {
           },
           span_flags + at, wanted(items));
       if constexpr (staged) {
-        span_bits |= decltype(span_bits){batch.bits} << static_cast<unsigned>(at) / warp_size;
+        span_bits = span_bits >> batch_bits | decltype(span_bits){batch.bits} << (all_bits - batch_bits);
         flagged += __popc(batch.bits);
       } else {
         if constexpr (!keeps_rest) batch.read_flagged(items);
         flagged += batch.template pack<keeps_rest>(room + flagged, span.count - at);
       }
     }
-    if constexpr (staged) await_own_copies();
+    if constexpr (staged) {
+      span_bits >>= all_bits - at / warp_size;
+      await_own_copies();
+    }
     return staged ? warp_total(flagged) : flagged;
   }
 
@@ -181,8 +208,7 @@ struct select_kernel {
     for (int at = 0; at < span.count; at += Batch.size(), span_bits >>= Batch.run * Batch.rows) {
       selection<T, Batch> batch;
       batch.bits = static_cast<unsigned>(span_bits);
-      gpu::read_batch<Batch, past_end::nothing, alignment::vector_anywhere>(
-          span.count - at, [&](int row, int i, const T* item) { batch.items[row][i].construct(*item); }, copies + at);
+      batch.read_copies(copies + at);
       __syncwarp();
       room += batch.template pack<false>(room, span.count - at);
     }
