@@ -68,9 +68,7 @@ struct reproducible_scan_kernel {
       const T total = gpu::from_lane(up_to_span, spans - 1), earlier = gpu::from_lane_below(up_to_span, 1);
       partial<T> init;
       if constexpr (Start::has_init) init = {start.init, true};
-      tiles.announce(queue, total);
-      tiles.await_readers(queue, index{queue.tile()} - 1);
-      partial<T> before = tiles.before(queue, total, op, init);
+      partial<T> before = tiles.before_scanned(queue, total, op, init);
       if (lane > 0 && lane < spans) before.append(op, earlier);
       if (lane < tree::spans_per_tile) starts[lane].construct(before);
     }

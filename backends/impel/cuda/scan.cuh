@@ -56,9 +56,7 @@ struct scan_kernel {
           gpu::block_exclusive_scan<Tuning.threads>(sum, op, (count + items - 1) / items, [&](const T& total) {
             partial<T> init;
             if constexpr (Start::has_init) init = {start.init, true};
-            tiles.announce(queue, total);
-            tiles.await_readers(queue, index{queue.tile()} - 1);
-            return tiles.before(queue, total, op, init);
+            return tiles.before_scanned(queue, total, op, init);
           });
 
       if (own > 0) scan_share(mine, own, before);
@@ -91,7 +89,8 @@ IMPEL_LAUNCH_CODE void scan(const Context& context, In in, Length length, Out ou
   const index n = bound_of(length);
   if (n <= 0) return;
   const launcher<tuned<Context, Selector>> launch("scan", context.options, n, tiles_in::shared_memory);
-  const int items = conflict_free(launch.items_for(n, 8), sizeof(T));
+  // Longer shares cost less than a second group of tiles, which must wait for the first.
+  const int items = conflict_free(launch.items_for(n, n > launch.tuning.threads * 128 ? 16 : 8), sizeof(T));
   const index tiles = divide_up(n, launch.tuning.threads * items);
   const control_lease control(context, launch.device, look_back<T>::words_for(tiles));
   const index blocks = launch.resident_blocks(tiles);

@@ -105,12 +105,15 @@ class look_back {
   /// The tiles of `size` items that cover `n`. There is one even for no items. All threads of the block must call it.
   __device__ tile_queue queue(index n, int size) const { return {tickets_, larger<index>(divide_up(n, size), 1)}; }
 
-  /// Tells later tiles the current one's total. One whole warp of each must call it, as soon as the block has read
-  /// its input.
+  /// Tells later tiles the current one's total. One whole warp of each must call it.
   __device__ void announce(const tile_place& tile, const T& total) const {
-    if (lane_id() > 0 || tile.is_last()) return;
-    slots_.publish(tile.tile(), state::total, total);
-    if (use_ == input_use::kept) return;
+    if (lane_id() == 0 && !tile.is_last()) slots_.publish(tile.tile(), state::total, total);
+  }
+
+  /// Lets later tiles overwrite the current one's input. One whole warp must call it, after a barrier that follows the
+  /// block's reads. It is slow, so that is best not the warp that looks back.
+  __device__ void release(const tile_place& tile) const {
+    if (use_ == input_use::kept || lane_id() > 0 || tile.is_last()) return;
     fence_acquire_release();
     store_relaxed(release_word(tile.count(), tile.tile()), slots_.mark());
   }
@@ -152,6 +155,15 @@ class look_back {
     }
     if (place > 0) sum.append(op, in_group);
     return sum;
+  }
+
+  /// All of the above for a scan, whose tile writes its own items, the first of which the tile before may read.
+  template <class Op>
+  __device__ partial<T> before_scanned(const tile_place& tile, const T& total, Op& op, const partial<T>& init) const {
+    announce(tile, total);
+    release(tile);
+    await_readers(tile, index{tile.tile()} - 1);
+    return before(tile, total, op, init);
   }
 
  private:

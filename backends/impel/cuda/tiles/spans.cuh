@@ -181,6 +181,7 @@ struct span_chain {
           if (lane < warps) up_to_warp[side][lane].construct(lane < valid ? up_to : total);
           __syncwarp();
         }
+        if (warp == warps - 1) tiles.release(tile);
         if constexpr (requires { job.template while_waiting<Batch>(span, room); }) {
           if (span.count > 0) job.template while_waiting<Batch>(span, room);
         }
