@@ -28,6 +28,7 @@ struct segment_fold_selector {
 /// The fold of the items since the last end of a segment, in some stretch of the path.
 template <class T>
 struct open_fold {
+  using marks_segment_ends = void;
   static constexpr unsigned sum_bit = 1, end_bit = 2;
 
   words_of<T> sum;

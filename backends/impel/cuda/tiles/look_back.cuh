@@ -90,6 +90,10 @@ template <class In, class Out>
 inline constexpr input_use scan_use =
     std::is_pointer_v<In> || std::is_pointer_v<Out> ? input_use::kept : input_use::overwritten;
 
+/// Whether a `T` tells by `has_end()` that a segment ends among its items.
+template <class T>
+concept marks_ends = requires { typename T::marks_segment_ends; };
+
 template <class T>
 class look_back {
  public:
@@ -139,6 +143,16 @@ class look_back {
     if (tile.tile() == 0) return init;
     const unsigned group = tile.tile() / group_size, group_slot = tile.count() + group;
     const int place = static_cast<int>(tile.tile() % group_size), lane = lane_id();
+
+    // A total with the end of a segment in it hides all earlier ones, and is a prefix as it stands.
+    if constexpr (marks_ends<T>) {
+      if (!closes_group(tile) || total.has_end()) {
+        if (const T previous = slots_.await(tile.tile() - 1); __all_sync(all_lanes, previous.has_end())) {
+          if (closes_group(tile) && lane == 0) slots_.publish(group_slot, state::prefix, total);
+          return {previous, true};
+        }
+      }
+    }
 
     watched_group watched;
     if (static_cast<unsigned>(lane) < group) watched.seen = slots_.read(group_slot - 1 - lane, watched.payload);
