@@ -8,7 +8,7 @@
 namespace impel::detail::gpu::radix::inline IMPEL_BUILD {
 
 /// Large tiles make long runs, and a pass is limited by the stores that cover only part of a memory sector.
-/// Records that are split over several arrays have shorter runs, so they get one large block rather than two.
+/// Two blocks hide each other's waits, but wide records have so short runs that they get one large block instead.
 template <class Buffers>
 struct radix_pass_selector {
   using tuning =
@@ -16,11 +16,11 @@ struct radix_pass_selector {
 
   IMPEL_HOST_DEVICE constexpr tile_tuning operator()(architecture built_for) const {
     constexpr int words = Buffers::Record::words;
+    if (built_for >= 80 && words <= 3)
+      return {.threads = 384, .items = words == 1 ? 34 : words == 2 ? 22 : 17, .min_blocks = 2};
     const int threads = built_for >= 80 && (Buffers::is_whole || Buffers::Own::has_values) ? 1024 : 512;
-    return {.threads = threads,
-            .items = words == 1 ? 28 : 40 / words,
-            .min_blocks = built_for >= 80 ? 1024 / threads : 1,
-            .prefetch_percent = words == 1 ? 4 : 10};
+    return {
+        .threads = threads, .items = words == 1 ? 28 : 40 / words, .min_blocks = built_for >= 80 ? 1024 / threads : 1};
   }
 
   template <tile_tuning Tuning>
