@@ -7,7 +7,6 @@
 
 #include <cstring>
 #include <initializer_list>
-#include <stdexcept>
 
 namespace impel {
 
@@ -46,11 +45,9 @@ inline void note_earlier_error() noexcept { earlier_error = cudaPeekAtLastError(
 
 [[noreturn, gnu::cold]] inline void throw_for(cudaError_t status, const char* operation, cudaError_t earlier) {
   if (status == cudaErrorMemoryAllocation) throw out_of_memory("impel: CUDA is out of memory");
-  system_error error(status, cuda_category());
   const error_text pending{" (", cudaGetErrorName(earlier), " was pending from before the call)"};
-  const error_text message{"impel: ", operation, earlier != cudaSuccess ? pending.text : "", ": ", error.what()};
-  static_cast<std::runtime_error&>(error) = std::runtime_error(message.text);  // Its constructor would join strings.
-  throw system_error(error);
+  const error_text message{"impel: ", operation, earlier != cudaSuccess ? pending.text : ""};
+  throw system_error(status, cuda_category(), message.text);
 }
 
 /// A failed runtime call leaves its error for `cudaGetLastError`, where the application would take it for its own. But
