@@ -25,6 +25,7 @@ struct reproducible_reduce_kernel {
     __shared__ uninitialized<tree::fold_by_halves<T, 24>> tiles;  // Thread 0's.
     const index n = count_of(length), begin = blockIdx.x * width, end = smaller(begin + width, n);
     if (blockIdx.x > 0 && begin >= n) return;
+    const auto blocks = static_cast<unsigned>(divide_up(n, width)), turn = totals.template arrive<tree_threads>(blocks);
     if (threadIdx.x == 0) ::new (static_cast<void*>(&tiles)) decltype(tiles.value)();
 #pragma unroll 1
     for (index first = begin; first < end; first += tile_size) {
@@ -36,8 +37,7 @@ struct reproducible_reduce_kernel {
       if (threadIdx.x == 0) tiles.value.append(op, of_tile);
     }
     T total = threadIdx.x == 0 && begin < end ? tiles.value.value(op) : gpu::blank<T>();
-    if (totals.template fold<tree_threads>(total, op, static_cast<unsigned>(divide_up(n, width))))
-      sink(n > 0 ? gpu::combine(op, init, total) : init);
+    if (totals.template fold<tree_threads>(total, op, blocks, turn)) sink(n > 0 ? gpu::combine(op, init, total) : init);
   }
 };
 
