@@ -126,7 +126,7 @@ IMPEL_TEST("copy goes between the host and any system, whatever the iterators") 
 }
 
 IMPEL_TEST("copy_if keeps the order, with or without a stencil") {
-  test::for_types<int, unsigned char>([]<class T>() {
+  test::for_types<int, unsigned char>([&]<class T>() {
     for (const auto n : test::lengths()) {
       CAPTURE(n);
       const auto items = test::random_items<T>(n + 1);
