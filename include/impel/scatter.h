@@ -34,6 +34,7 @@ bool is_crowded(Position* map, index n, index item_bytes) {
   index lowest = INT64_MAX, highest = INT64_MIN, jumps = 0;
   for (index sample = 0; sample < samples; ++sample) {
     const index i = sample * (n - 2) / (samples - 1);
+    // NOLINTNEXTLINE(bugprone-signed-char-misuse): a position is a number.
     const auto a = static_cast<index>(map[i]), b = static_cast<index>(map[i + 1]);
     const index low = smaller(a, b), high = larger(a, b);
     lowest = smaller(lowest, low), highest = larger(highest, high);
@@ -50,7 +51,7 @@ struct scatter_bytes {
     if (!detail::is_crowded(map, n, sizeof(T))) {
       return detail::visit_items(context, n, detail::scattering_to(out), items, map);
     }
-    for (index i = 0; i < n; ++i) out[static_cast<index>(map[i])] = items[i];
+    for (index i = 0; i < n; ++i) out[static_cast<index>(map[i])] = items[i];  // NOLINT(bugprone-signed-char-misuse)
   }
 };
 
