@@ -46,5 +46,10 @@ foreach(system omp cuda)
 endforeach()
 
 add_example(sales_cuda cuda graph/sales.cu)
+if(TARGET sales_cuda)
+  add_test(NAME sales_without_gpu COMMAND sales_cuda)
+  set_tests_properties(sales_without_gpu PROPERTIES LABELS cuda ENVIRONMENT CUDA_VISIBLE_DEVICES=-1
+    PASS_REGULAR_EXPRESSION "^impel: starting CUDA: cudaError(NoDevice|InsufficientDriver|StubLibrary)")
+endif()
 add_example(block_reduce cuda block_reduce.cu)
 add_example(custom_tuning cuda custom_tuning.cu)

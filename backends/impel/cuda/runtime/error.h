@@ -45,8 +45,11 @@ inline void note_earlier_error() noexcept { earlier_error = cudaPeekAtLastError(
 
 [[noreturn, gnu::cold]] inline void throw_for(cudaError_t status, const char* operation, cudaError_t earlier) {
   if (status == cudaErrorMemoryAllocation) throw out_of_memory("impel: CUDA is out of memory");
+  // Where there is no GPU to use, `cudaPeekAtLastError` says so too, though no call has failed.
+  const bool has_no_gpu =
+      status == cudaErrorNoDevice || status == cudaErrorInsufficientDriver || status == cudaErrorStubLibrary;
   const error_text pending{" (", cudaGetErrorName(earlier), " was pending from before the call)"};
-  const error_text message{"impel: ", operation, earlier != cudaSuccess ? pending.text : ""};
+  const error_text message{"impel: ", operation, earlier != cudaSuccess && !has_no_gpu ? pending.text : ""};
   throw system_error(status, cuda_category(), message.text);
 }
 
