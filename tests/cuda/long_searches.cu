@@ -2,6 +2,7 @@
 #include <impel/binary_search.h>
 #include <impel/device_vector.h>
 #include <impel/iterator/counting_iterator.h>
+#include <impel/scratch_buffer.h>
 
 #include <algorithm>
 
@@ -86,4 +87,18 @@ TEST_CASE("consecutive numbers find their bounds, even if they wrap around or st
   for (unsigned& item : around_zero) item -= 30'000;
   check_counted(around_zero, 0U - 20'001);
   check_counted(std::vector<int>(around_zero.begin(), around_zero.end()), -20'001);
+}
+
+TEST_CASE("the scratch for consecutive numbers does not depend on where they start") {
+  constexpr int count = 1 << 19;
+  const impel::device_vector<int> items(100);
+  impel::device_vector<int> out(count);
+  const auto bytes_from = [&](int first) {
+    const impel::counting_iterator<int> values(first);
+    return impel::scratch_bytes(impel::cuda::par, [&](auto policy) {
+      impel::lower_bound(policy, items.begin(), items.end(), values, values + count, out.begin());
+    });
+  };
+  REQUIRE(bytes_from(0) > 0);
+  REQUIRE(bytes_from(-1) == bytes_from(0));
 }

@@ -204,7 +204,8 @@ struct impel::steps::search_sorted_step<impel::cuda::backend> {
     // Either way takes another launch, which only many lookups repay.
     const bool are_many = bound_of(count) >= index{1} << 19;
     if constexpr (gpu::counted_search<Items, Values, Less>) {
-      if (are_many && gpu::rises(values, bound_of(count)))
+      // What `scratch_bytes` answers must do for any values.
+      if (are_many && (detail::is_rehearsal(context.options) || gpu::rises(values, bound_of(count))))
         return gpu::search_counted<Search>(context, items, n, values, count, out, less);
     } else if constexpr (sizeof(T) <= 16 && std::is_trivially_copyable_v<T> && sizeof(value_t<Values>) <= 16 &&
                          std::is_trivially_copy_constructible_v<value_t<Values>>) {
