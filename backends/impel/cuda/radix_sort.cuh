@@ -12,6 +12,13 @@ namespace impel::detail::gpu::radix::inline IMPEL_BUILD {
 /// What the kernels around a `block_sorter` declare statically, and the system keeps for each block.
 inline constexpr int sorter_static_bytes = 8 * 1024 + linker_gap_bytes;
 
+/// Under -G, each pass in a file gets as much static shared memory as the largest, which may have 1,024 threads.
+#ifdef __CUDACC_DEBUG__
+inline constexpr int inherited_pass_bytes = 42 * 1024;
+#else
+inline constexpr int inherited_pass_bytes = 0;
+#endif
+
 /// The most records for each thread that fit in this device's shared memory.
 template <class Record, class Launcher>
 int sorter_rows(const Launcher& launch) {
@@ -87,7 +94,8 @@ void sort_in_passes(const Context& context, Buffers buffers, Order order, Length
   const int row_bytes = launch_pass.tuning.threads * int{sizeof(Record)};
   const int cursor_bytes = launch_pass.tuning.threads / warp_size * digit_count * int{sizeof(unsigned)};
   const int pass_room =
-      device.shared_bytes / launch_pass.tuning.min_blocks - cursor_bytes - 6 * 1024 - linker_gap_bytes;
+      smaller(device.shared_bytes / launch_pass.tuning.min_blocks - cursor_bytes - 6 * 1024 - linker_gap_bytes,
+              device.shared_bytes - inherited_pass_bytes);
   const int most_pass_rows = clamped(pass_room / row_bytes, 1, launch_pass.tuning.items);
   // As many rows as make whole waves of tiles, but enough that the look-back's status stays small beside the records.
   const index wave = launch_pass.resident_blocks(INT_MAX) * launch_pass.tuning.threads;
