@@ -86,7 +86,7 @@ Function* from_driver(const char* name) {
 
 }  // namespace
 
-TEST_CASE("the first calls with scratch do not wait for another stream's work") {
+TEST_CASE("the first calls with scratch do not wait for another stream's work", "[overlap]") {
   const auto input = test::random_items<int>(longest(), 1000);
   tally job(longest());
   job.keys = input;
