@@ -2,6 +2,7 @@
 // zero.
 #include <impel/copy.h>
 #include <impel/find.h>
+#include <impel/gather.h>
 #include <impel/merge.h>
 #include <impel/partition.h>
 #include <impel/reduce.h>
@@ -55,19 +56,24 @@ struct add_bytes {
   }
 };
 
+template <class T>
+std::vector<T> random_records(std::ptrdiff_t n) {
+  std::vector<T> items(n);
+  std::uint64_t position = 0;
+  for (T& item : items) {
+    for (unsigned char& byte : item.byte) byte = static_cast<unsigned char>(test::random_bits(1, position++));
+    item.byte[0] %= 5;
+  }
+  return items;
+}
+
 /// Calls `body(items)` with seeded records of each size and number.
 void for_records(auto body) {
   test::for_types<record<3>, record<6>, record<12>, record<400>>([&]<class T>() {
     for (const auto n : test::lengths(false)) {
       if (n * sizeof(T) > 2'000'000) continue;
       CAPTURE(sizeof(T), n);
-      std::vector<T> items(n);
-      std::uint64_t position = 0;
-      for (T& item : items) {
-        for (unsigned char& byte : item.byte) byte = static_cast<unsigned char>(test::random_bits(1, position++));
-        item.byte[0] %= 5;
-      }
-      body(items);
+      body(random_records<T>(n));
     }
   });
 }
@@ -89,6 +95,24 @@ class unaligned {
 };
 
 }  // namespace
+
+IMPEL_TEST("gather takes items of any size") {
+  test::for_types<record<12>, record<1>, record<2>, record<3>, record<6>, record<8>, record<16>>([&]<class T>() {
+    const auto n = test::lengths().back();  // Enough for a GPU's threads to take several items each.
+    const auto items = random_records<T>(n);
+    const auto places = test::random_items<int>(n, n);
+    std::vector<T> expected;
+    expected.reserve(n);
+    for (const int place : places) expected.push_back(items[place]);
+
+    const auto map = test::upload<TestType>(places);
+    for (const int skipped : {0, 1}) {
+      CAPTURE(sizeof(T), skipped);
+      unaligned<TestType, T> in(items, skipped), out(items, skipped);
+      REQUIRE_ITEMS(out.begin(), impel::gather(map.begin(), map.end(), in.begin(), out.begin()), expected);
+    }
+  });
+}
 
 IMPEL_TEST("selections take items of odd sizes") {
   for_records([]<class T>(std::vector<T> items) {

@@ -19,11 +19,20 @@ concept plain_output = std::is_pointer_v<Out> && std::is_trivially_copyable_v<st
                        std::is_trivially_default_constructible_v<std::remove_pointer_t<Out>> &&
                        !std::is_volatile_v<std::remove_pointer_t<Out>> && sizeof(std::remove_pointer_t<Out>) <= 16;
 
-/// Each item of a gather takes two trips to memory, so it needs more of them in flight.
-template <class In>
-inline constexpr int least_in_flight = 4;
-template <class Parts, class Map>
-inline constexpr int least_in_flight<mapped_iterator<callable<bound<gather_item, Parts>, space::device>, Map>> = 8;
+/// How many neighbouring results a thread stores as one vector. A run of wider ones would go out in several stores,
+/// each of which covers parts of memory sectors.
+template <class In, class Out>
+inline constexpr int stored_run = 1;
+template <class In, plain_output Out>
+  requires(vector_items<In, Out> * sizeof(value_t<Out>) <= vector_bytes)
+inline constexpr int stored_run<In, Out> = vector_items<In, Out>;
+
+template <class In, class Out>
+inline constexpr int results_in_flight = larger(vector_items<In, Out>, 4);
+/// An item of a gather takes two trips to memory, so small ones need more in flight. Large ones are faster with fewer.
+template <class Parts, class Map, plain_output Out>
+inline constexpr int results_in_flight<mapped_iterator<callable<bound<gather_item, Parts>, space::device>, Map>, Out> =
+    larger(stored_run<Map, Out>, clamped(32 / int{sizeof(value_t<Out>)}, 2, 8));
 
 /// Results can also wait in registers for an output that hands them to a functor, if it says so.
 template <class Out>
@@ -33,10 +42,10 @@ template <class In, class Out>
 struct transform_selector {
   using tuning = std::conditional_t<std::is_same_v<reference_t<Out>, discarded>, cuda::for_each_tuning,
                                     cuda::transform_tuning<value_t<In>>>;
-  static constexpr int items_multiple = plain_output<Out> ? vector_items<In, Out> : 1;
+  static constexpr int items_multiple = stored_run<In, Out>;
 
   IMPEL_HOST_DEVICE constexpr tile_tuning operator()(architecture /*unused*/) const {
-    if (plain_output<Out>) return {.threads = 256, .items = larger(vector_items<In, Out>, least_in_flight<In>)};
+    if (plain_output<Out>) return {.threads = 256, .items = results_in_flight<In, Out>};
     if (staged_output<Out>) return {.threads = 256, .items = 4};
     // Other items go one after another from a prefetched tile. A small one costs more to start than to do, and the
     // large ones of all running blocks push each other out of the cache.
@@ -58,7 +67,6 @@ struct transform_kernel {
 
   template <tile_tuning Tuning>
   __device__ void run() {
-    constexpr int run = vector_items<In, Out>;
     // The first block also takes the items before the first vector.
     const int skipped = plain_output<Out> ? gpu::items_before_vector(out) : 0;
     const index first = blockIdx.x == 0 ? 0 : index{blockIdx.x} * tile + skipped;
@@ -68,8 +76,7 @@ struct transform_kernel {
 
     if constexpr (buffers()) {
       if (count == Tuning.tile()) {
-        // A run of wider results would go out in several stores, each of which covers parts of memory sectors.
-        if constexpr (run > 1 && run * sizeof(value_t<Out>) <= vector_bytes) {
+        if constexpr (constexpr int run = stored_run<In, Out>; run > 1) {
           if (gpu::is_aligned<run>(from) && gpu::is_aligned<run>(to))
             return whole_tile<Tuning, run, alignment::vector>(from, to);
         }
