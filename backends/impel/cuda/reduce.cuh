@@ -15,7 +15,8 @@ struct reduce_selector {
 
   IMPEL_HOST_DEVICE constexpr tile_tuning operator()(architecture /*unused*/) const {
     if (sizeof(T) > 64) return {.threads = 128, .items = vector_items<In>};
-    return {.threads = 256, .items = clamped(4 * vector_items<In>, 4, 32), .min_blocks = sizeof(T) <= 16 ? 4 : 1};
+    const int vectors = pointed_bytes<In> > narrowest_item<In> ? 2 : 4;  // Of each stream.
+    return {.threads = 256, .items = clamped(vectors * vector_items<In>, 4, 32), .min_blocks = sizeof(T) <= 16 ? 4 : 1};
   }
 
   template <tile_tuning Tuning>
