@@ -16,11 +16,12 @@ struct radix_pass_selector {
 
   IMPEL_HOST_DEVICE constexpr tile_tuning operator()(architecture built_for) const {
     constexpr int words = Buffers::Record::words;
-    if (built_for >= 80 && words <= 3)
-      return {.threads = 384, .items = words == 1 ? 34 : words == 2 ? 22 : 17, .min_blocks = 2};
+    if (built_for >= 80 && words <= 2) return {.threads = 384, .items = words == 1 ? 34 : 22, .min_blocks = 2};
     const int threads = built_for >= 80 && (Buffers::is_whole || Buffers::Own::has_values) ? 1024 : 512;
-    return {
-        .threads = threads, .items = words == 1 ? 28 : 40 / words, .min_blocks = built_for >= 80 ? 1024 / threads : 1};
+    return {.threads = threads,
+            .items = words == 1 ? 28 : 40 / words,
+            .min_blocks = built_for >= 80 ? 1024 / threads : 1,
+            .prefetch_percent = words == 3 ? 7 : 10};
   }
 
   template <tile_tuning Tuning>
