@@ -5,9 +5,16 @@ set_source_files_properties(cpu_fusing.cpp PROPERTIES
   COMPILE_OPTIONS "-O2;$<$<STREQUAL:${CMAKE_SYSTEM_PROCESSOR},x86_64>:-mfma>")
 
 # The shared tests again on OpenMP and TBB, which are the second and third of test::backends, at several sizes of team.
+# In the quick tier the two take turns.
+set(backends "~[.]*test::backends - 1" "~[.]*test::backends - 2")
 foreach(threads 1 2 3 17 128)
-  add_test(NAME threads/${threads}
-    COMMAND tests_host "~[.]*test::backends - 1,~[.]*test::backends - 2" ${fail_if_empty})
+  if(IMPEL_FULL_TESTS)
+    list(JOIN backends "," filter)
+  else()
+    list(GET backends 0 filter)
+    list(REVERSE backends)
+  endif()
+  add_test(NAME threads/${threads} COMMAND tests_host "${filter}" ${fail_if_empty})
   set_tests_properties(threads/${threads} PROPERTIES
     LABELS threads ENVIRONMENT "OMP_WAIT_POLICY=passive;IMPEL_TEST_THREADS=${threads}")
 endforeach()
